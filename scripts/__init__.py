@@ -1,0 +1,1 @@
+"""Data preparation, experiments and benchmarks, run by project.yml. Not in the wheel."""

@@ -1,0 +1,31 @@
+"""Who a text talks about, and how.
+
+spaCy imports this package whenever it makes a pipeline, so the public names load on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import InputError as InputError
+    from .lexicon import Identity as Identity
+    from .lexicon import Lexicon as Lexicon
+
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Identity": ".lexicon",
+    "InputError": ".errors",
+    "Lexicon": ".lexicon",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

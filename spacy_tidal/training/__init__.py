@@ -1,0 +1,1 @@
+"""Corpus readers, batchers and label building."""
