@@ -1,0 +1,65 @@
+"""Splitting text into words that compare equal whatever their case, accents or punctuation."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+# Stands for punctuation that a term cannot reach across.
+BREAK = ""
+
+_APOSTROPHES = "'’‘ʼʻ`´′＇"
+_HYPHENS = r"\-‐‑‒–−﹣－"
+_INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+_ACCENTS = "\u0300-\u036f"
+_LETTERS = rf"(?:[^\W_ʼʻ][{_ACCENTS}]*)+"
+_PIECE = re.compile(
+    rf"""
+    (?P<word>
+        (?:[^\W\d_]\.){{2,}}(?:[^\W\d_]\b)?                  # L.G.B.T.
+      | {_LETTERS}(?:(?:[{_INVISIBLE}@$*]+                   # disguised, as in g@y
+                       |[{_APOSTROPHES}](?![sS]\b)           # Mi'kmaq, but no possessive
+                     ){_LETTERS})*
+      | [{_APOSTROPHES}][sS]\b
+      | \+
+      | (?<=\w)@
+    )
+    | (?P<joiner>[\s_{_INVISIBLE}]+|[{_HYPHENS}](?![{_HYPHENS}]))
+    | [{_HYPHENS}]+
+    | .
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_DROPPED = re.compile(f"[.{_ACCENTS}{_APOSTROPHES}{_INVISIBLE}]")
+# Unicode does not decompose these into a letter and an accent.
+_BARRED = str.maketrans("łøđħıŧ", "lodhit")
+
+
+def split_words(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each folded word or `BREAK`, with its offsets. Hyphens and white space yield nothing."""
+    for piece in _PIECE.finditer(text):
+        if piece.lastgroup == "word":
+            yield _fold_word(piece.group()), *piece.span()
+        elif piece.lastgroup is None:
+            yield BREAK, *piece.span()
+
+
+def fold_words(text: str) -> tuple[str, ...]:
+    if text.isascii() and text.isalpha():
+        return (text.lower(),)
+    return tuple(word for word, _, _ in split_words(text))
+
+
+def fold(text: str) -> str:
+    """The spelling under which `text` is looked up: "Non‑Māori" gives "non maori"."""
+    return " ".join(word for word in fold_words(text) if word)
+
+
+def slug(text: str) -> str:
+    return fold(text).replace(" ", "_")
+
+
+def _fold_word(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    plain = unicodedata.normalize("NFKD", _DROPPED.sub("", word)).casefold()
+    return _DROPPED.sub("", plain).translate(_BARRED)

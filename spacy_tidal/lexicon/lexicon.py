@@ -1,0 +1,176 @@
+"""A set of entries, indexed by their written forms."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Union
+
+from ..errors import InputError
+from ..resources import DATA
+from . import files
+from .folding import BREAK, fold_words, split_words
+from .forms import Form
+from .identity import Identity
+from .schema import Entry
+from .trie import Trie, build_trie, search
+
+LexiconSource = Union[None, str, PathLike[str], "Lexicon", Sequence[str | PathLike[str]]]
+
+# A term with senses in several files takes its label from the earliest.
+_DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")
+
+
+class Sense(NamedTuple):
+    """One reading of a written form: the entry, and which of its forms this is."""
+
+    entry: Entry
+    form: Form
+
+    @property
+    def other_meanings(self) -> tuple[str, ...]:
+        # "Christian" is a name and "Polish" a language, but "Christianity" and "Pole" are neither.
+        if self.form.role in ("abstract", "noun"):
+            return tuple(kind for kind in self.entry.other_meanings if kind == "word")
+        return self.entry.other_meanings
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    senses: tuple[Sense, ...]
+
+
+class Lexicon:
+    """Identity terms with their senses and grammar, in the schema of TIDAL (TIDE 2.1)."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = tuple(dict.fromkeys(entries))
+
+    @staticmethod
+    @cache
+    def default() -> "Lexicon":
+        """The packaged lexicon. It is this project's own, not Google's TIDAL file."""
+        paths = (DATA / "lexicon" / f"{name}.csv" for name in _DEFAULT_FILES)
+        return Lexicon(entry for path in paths for entry in files.read_packaged(path))
+
+    @classmethod
+    def load(cls, source: LexiconSource = None) -> "Lexicon":
+        """Read a file, or merge a list of files in which "default" names the packaged lexicon."""
+        if isinstance(source, Lexicon):
+            return source
+        if source is None or source == "default":
+            return cls.default()
+        if isinstance(source, str | PathLike):
+            return cls(files.read_entries(Path(source)))
+        if not source:
+            raise InputError('The list of lexicons is empty. Name a file, or "default".')
+        return cls(entry for part in source for entry in cls.load(part))
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __contains__(self, text: str) -> bool:
+        return bool(self.lookup(text))
+
+    def __add__(self, other: "Lexicon") -> "Lexicon":
+        return Lexicon(self.entries + other.entries)
+
+    def __repr__(self) -> str:
+        return f"<Lexicon of {len(self)} senses in {', '.join(self.groups) or 'no groups'}>"
+
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[tuple[Entry, ...]]]:
+        return Lexicon, (self.entries,)
+
+    @cached_property
+    def groups(self) -> tuple[str, ...]:
+        return _unique(entry.group for entry in self)
+
+    def select(self, groups: Iterable[str]) -> "Lexicon":
+        """The senses that belong to these groups."""
+        wanted = {group.upper() for group in groups}
+        if unknown := sorted(wanted.difference(self.groups)):
+            raise InputError(
+                f"The lexicon has no group {', '.join(unknown)}; it has {', '.join(self.groups)}."
+            )
+        return Lexicon(entry for entry in self if entry.group in wanted)
+
+    def lookup(self, text: str) -> tuple[Sense, ...]:
+        """Every sense of a written form, or none."""
+        return self.index.get(_key(text), ())
+
+    def identity(self, text: str) -> Identity | None:
+        """The record that a mention of this form gets."""
+        senses = self.lookup(text)
+        return summarize(senses) if senses else None
+
+    def find(self, text: str) -> list[Match]:
+        """The terms in a string, longest match first, with no regard to context."""
+        pieces = list(split_words(text))
+        found = search(self._trie, [word for word, _, _ in pieces])
+        return [Match(pieces[i][1], pieces[j - 1][2], senses) for i, j, senses in found]
+
+    @cached_property
+    def index(self) -> dict[tuple[str, ...], tuple[Sense, ...]]:
+        """The senses of each form, by its folded words."""
+        claims = defaultdict(list)
+        for entry in self:
+            for form in entry.forms():
+                if key := _key(form.text):
+                    claims[key].append(Sense(entry, form))
+        index = {key: _settle(senses) for key, senses in claims.items()}
+        for key in claims:
+            if len(key) > 1 and all(len(word) > 1 for word in key):
+                index.setdefault(("".join(key),), index[key])
+        return index
+
+    @cached_property
+    def _trie(self) -> Trie:
+        return build_trie(self.index.items())
+
+
+def summarize(senses: Sequence[Sense]) -> Identity:
+    entries = [sense.entry for sense in senses]
+    head = next((sense for sense in senses if _is_own(sense)), senses[0]).entry.term
+    # A general subgroup goes last, even when an earlier sense has it too.
+    subgroups = [subgroup for entry in entries for subgroup in entry.subgroups]
+    return Identity(
+        term=head.lower(),
+        groups=_unique(entry.group for entry in entries),
+        subgroups=_unique(reversed(subgroups))[::-1],
+        connotations=tuple(sorted({tone for entry in entries for tone in entry.connotations})),
+        ambiguous=any(sense.other_meanings for sense in senses),
+    )
+
+
+def _key(text: str) -> tuple[str, ...]:
+    words = fold_words(text)
+    while words and words[0] == BREAK:
+        words = words[1:]
+    while words and words[-1] == BREAK:
+        words = words[:-1]
+    return words
+
+
+def _is_own(sense: Sense) -> bool:
+    return sense.form.role in ("head", "plural")
+
+
+def _settle(senses: list[Sense]) -> tuple[Sense, ...]:
+    """Let a form's own row speak for it: "Pole" has a row, and is also the noun of "Polish"."""
+    if len(senses) == 1:
+        return (senses[0],)
+    own = {(s.entry.group, s.entry.subgroups) for s in senses if _is_own(s)}
+    kept: dict[Entry, Sense] = {}
+    for sense in senses:
+        if _is_own(sense) or (sense.entry.group, sense.entry.subgroups) not in own:
+            kept.setdefault(sense.entry, sense)
+    return tuple(kept.values())
+
+
+def _unique(items: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(items))

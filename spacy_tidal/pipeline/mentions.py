@@ -1,0 +1,64 @@
+"""Reading and writing the mentions on a Doc, and the `identities` and `identity` extensions."""
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..errors import InputError
+from ..lexicon.identity import Identity, decode
+
+DEFAULT_KEY = "identities"
+
+
+def rejected_key(spans_key: str) -> str:
+    return f"{spans_key}_rejected"
+
+
+def mentions(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
+    """The spans under `key`, on the right tokens even if tokens were merged or split since."""
+    group = doc.spans.get(key)
+    return [_realign(doc, span) for span in group] if group else []
+
+
+def identity_of(span: Span) -> Identity | None:
+    """The record of a mention, or None for any other span."""
+    if not (span.kb_id and span.label):
+        return None
+    # Entity linkers use kb_id too, but they do not put their spans in a group.
+    if span.doc.has_annotation("ENT_KB_ID") and not _is_grouped(span):
+        return None
+    return decode(span.label_, span.kb_id_)
+
+
+def set_spans(doc: Doc, key: str, spans: list[Span]) -> None:
+    doc.spans[key] = SpanGroup(doc, name=key, spans=spans)
+
+
+def require_mentions(doc: Doc, key: str, component: str) -> None:
+    if key not in doc.spans:
+        raise InputError(
+            f'{component} found no doc.spans["{key}"]. Add tidal_matcher or identity_ner before '
+            "it, with the same spans_key."
+        )
+
+
+def _realign(doc: Doc, span: Span) -> Span:
+    # Retokenizing leaves a group's token indices stale, but its character offsets stay right.
+    if span.end <= len(doc):
+        last = doc[span.end - 1]
+        if doc[span.start].idx == span.start_char and last.idx + len(last) == span.end_char:
+            return span
+    moved = doc.char_span(
+        span.start_char, span.end_char, span.label, span.kb_id, alignment_mode="expand"
+    )
+    return span if moved is None else moved
+
+
+def _is_grouped(span: Span) -> bool:
+    groups = span.doc.spans.values()
+    return any(other.kb_id == span.kb_id for group in groups for other in group)
+
+
+# Registered with the factories, so that a DocBin reads back in any process that has a pipeline.
+if not Doc.has_extension("identities"):
+    Doc.set_extension("identities", getter=mentions)
+if not Span.has_extension("identity"):
+    Span.set_extension("identity", getter=identity_of)
