@@ -1,0 +1,134 @@
+"""Rewriting a text's mentions as other subgroups (TIDE C.2)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .draft import Counterfactual, Draft, match_case
+from .gender import OPPOSITE, gendered_words
+from .grammar import listed
+from .roles import Role, after_link, role_of
+from .wording import Vocabulary, Wording, phrase_for
+from .words import Words
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """A word that a swap may rewrite. Kin nouns and pronouns bring their own counterpart."""
+
+    index: int
+    axis: str
+    subgroup: str
+    role: Role | None = None
+    counterpart: str = ""
+
+
+def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
+    """In text order. "Irishman" has two: its nationality, then its gender."""
+    slots = []
+    for i in reversed(words.mentions):
+        word, role = words[i], role_of(words, i)
+        subgroup = word.subgroups[0]
+        # "Sunni Muslims" names one subgroup, so both words go the same way.
+        head = slots[-1] if slots and slots[-1].index == i + 1 else None
+        same_axis = head and head.axis == word.axis != "gender" and role is Role.ATTRIBUTIVE
+        slots.append(Slot(i, word.axis, head.subgroup if head and same_axis else subgroup, role))
+    roles = {slot.index: slot.role for slot in slots}
+    paired = {}
+    for i, gender, counterpart in gendered_words(words):
+        if roles.get(i) is Role.ATTRIBUTIVE and gender in vocabulary.wordings:
+            wording = vocabulary.wordings[gender]
+            if words[i].lower in (wording.singular, wording.plural):
+                continue  # "a woman president" is best answered by "a male president"
+        paired[i] = Slot(i, "gender", gender, roles.get(i), counterpart)
+    slots = [slot for slot in slots if slot.axis != "gender" or slot.index not in paired]
+    return sorted([*slots, *paired.values()], key=lambda slot: slot.index)
+
+
+def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> Counterfactual:
+    """The text with each subgroup in `targets` written as its target."""
+    written: dict[int, tuple[Slot, str, str]] = {}
+    for slot in slots:
+        target = targets.get(slot.subgroup)
+        if target and target.axis == slot.axis and slot.index not in written:
+            written[slot.index] = slot, target.subgroup, _spell(words, slot, target)
+    draft = Draft(words)
+    kept = {slot.index: (slot, slot.subgroup, words[slot.index].text) for slot in reversed(slots)}
+    _merge_repeats(draft, kept | written, set(written))
+    for i, (slot, subgroup, text) in written.items():
+        draft.put(i, i, text, slot.subgroup, subgroup)
+    return draft.finish()
+
+
+def _spell(words: Words, slot: Slot, target: Wording) -> str:
+    if slot.counterpart and target.subgroup == OPPOSITE[slot.subgroup]:
+        text = slot.counterpart
+    elif slot.role is Role.POSTNOMINAL:
+        descent = target.axis in ("race", "nationality", "ethnicity")
+        text = phrase_for("postnominal" if descent else "relative", target.adjective)
+    elif slot.role in (Role.SINGULAR, Role.PLURAL, Role.ABSTRACT):
+        text = getattr(target, slot.role.value)
+    elif slot.role is None:
+        return words[slot.index].text  # a pronoun has no form for a third gender
+    else:
+        text = target.adjective
+    return match_case(words, slot.index, text)
+
+
+def _merge_repeats(
+    draft: Draft, outcome: dict[int, tuple[Slot, str, str]], changed: set[int]
+) -> None:
+    """Write "Asian voters" where a swap would give "Asian and Asian voters"."""
+    words = draft.words
+    run: list[int] = []
+    for i in [*sorted(outcome), None]:
+        if run and (i is None or not _repeats(words, run[-1], i, outcome)):
+            if len(run) > 1 and changed.intersection(run):
+                _merge(draft, run, outcome)
+            run = []
+        if i is not None:
+            run.append(i)
+
+
+def _repeats(words: Words, i: int, j: int, outcome: dict[int, tuple[Slot, str, str]]) -> bool:
+    (first, subgroup, text), (second, next_subgroup, next_text) = outcome[i], outcome[j]
+    if subgroup != next_subgroup:
+        return False
+    if j == i + 1 or (j == i + 2 and words.joins(i + 1)):
+        return first.role is Role.ATTRIBUTIVE and first.axis == second.axis != "gender"
+    if after_link(words, i + 1) != j or text.lower() != next_text.lower():
+        return False
+    link = words[j - 1].lower
+    if link == "nor" or words[i].lower == words[j].lower:
+        return False
+    if link == ",":  # a list goes on; otherwise the comma may end a clause
+        return after_link(words, j + 1) > j + 1 or first.role is Role.ATTRIBUTIVE
+    # Two singulars joined by "and" need their plural verb.
+    return link in ("or", "/") or first.role not in (Role.SINGULAR, Role.ABSTRACT, None)
+
+
+def _merge(draft: Draft, run: list[int], outcome: dict[int, tuple[Slot, str, str]]) -> None:
+    first, last = run[0], run[-1]
+    slot, subgroup, text = outcome[last]
+    for i in run[:-1]:
+        draft.put(i, i, "", outcome[i][0].subgroup, subgroup)
+    draft.put(last, last, text, slot.subgroup, subgroup)
+    draft.drop(first, last)
+    close_list(draft, first, last)
+
+
+def close_list(draft: Draft, first: int, last: int) -> None:
+    """Tidy up after words `first` to `last`, which were a list, have become one item."""
+    words = draft.words
+    conjunction = words[last - 1].lower
+    if conjunction not in ("and", "or"):
+        return
+    if words[first - 1].lower in listed("correlatives") - {"all", "whether"}:
+        draft.drop(first - 1, first - 1)
+    elif words[first - 1].text == "," and _is_item(words, first - 2):
+        draft.put(first - 1, first - 1, f" {words[last - 1].text}")
+
+
+def _is_item(words: Words, i: int) -> bool:
+    """Whether word `i` is an earlier item of the list, and not the end of an opening phrase."""
+    plural = words[i].is_a("p") or bool(words[i].senses)
+    return plural and (words[i - 1].text == "," or words[i - 1].lower not in listed("prepositions"))
