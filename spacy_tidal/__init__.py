@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .fairness.swaps import ablate as ablate
+    from .fairness.swaps import counterfactuals as counterfactuals
     from .lexicon import Identity as Identity
     from .lexicon import Lexicon as Lexicon
 
@@ -17,6 +19,8 @@ _HOMES = {
     "Identity": ".lexicon",
     "InputError": ".errors",
     "Lexicon": ".lexicon",
+    "ablate": ".fairness.swaps",
+    "counterfactuals": ".fairness.swaps",
 }
 __all__ = sorted(_HOMES)
 
