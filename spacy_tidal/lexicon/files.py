@@ -2,13 +2,17 @@
 
 import csv
 import dataclasses
+import logging
 from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from .folding import slug
 from .schema import Entry
+
+logger = logging.getLogger("spacy_tidal")
 
 FORMAT = 1
 COLUMNS = tuple(field.name for field in dataclasses.fields(Entry))
@@ -44,7 +48,41 @@ def read_packaged(path: Path) -> Iterator[Entry]:
 
 
 def read_entries(path: Path) -> list[Entry]:
-    return list(read_packaged(path))
+    """A user's lexicon. One bad row refuses the whole file, with its line and cause."""
+    from ..tables import read_small_csv
+
+    rows = read_small_csv(path)
+    if not rows:
+        raise InputError(f"{path} has no terms. It needs a header such as term,group and a row.")
+    names = _column_names(path, list(rows[0][1]))
+    entries = []
+    for line, cells in rows:
+        try:
+            if (version := cells.get("format") or str(FORMAT)) != str(FORMAT):
+                raise InputError(f"this spacy_tidal reads format {FORMAT}, not {version}")
+            entries.append(entry_from_row({names[k]: v for k, v in cells.items() if k in names}))
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}.") from None
+    return entries
+
+
+def _column_names(path: Path, header: list[str]) -> dict[str, str]:
+    """Our name for each column that we know, allowing "subgroup" for "subgroups" and so on."""
+    ours = {column.removesuffix("s"): column for column in COLUMNS}
+    names = {
+        name: ours[name.removesuffix("s")] for name in header if name.removesuffix("s") in ours
+    }
+    if missing := [name for name in ("term", "group") if name not in names.values()]:
+        raise InputError(
+            f'{path} has no column "{missing[0]}"; it has {", ".join(header)}. '
+            "A lexicon needs term and group."
+        )
+    for name in header:
+        if name not in names and name != "format":
+            if close := get_close_matches(name, COLUMNS, n=1, cutoff=0.8):
+                raise InputError(f'{path} has a column "{name}". Did you mean "{close[0]}"?')
+            logger.warning(f'{path}: a lexicon has no use for the column "{name}"; it is not read.')
+    return names
 
 
 def to_stored(entries: Iterable[Entry]) -> dict[str, Any]:

@@ -1,0 +1,100 @@
+"""A Hugging Face encoder as a thinc layer, on spacy-transformers' shim. Imports torch."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+import torch
+from spacy_transformers.data_classes import HFObjects
+from spacy_transformers.layers.hf_shim import HFShim
+from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from thinc.api import ArgsKwargs, CupyOps, Model, get_current_ops, torch2xp, xp2torch
+from thinc.types import Floats2d
+from transformers.utils import logging as hf_logging
+
+from ..errors import InputError
+
+Pieces = list[int]
+
+# A forked child hangs in OpenMP if its parent has used several threads.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class EncoderShim(HFShim):
+    """Holds the tokenizer and the transformer, and saves both with the pipeline."""
+
+    def __init__(self, *, mixed_precision: bool) -> None:
+        on_gpu = isinstance(get_current_ops(), CupyOps)
+        super().__init__(
+            HFObjects(None, None, None, {}, {}),
+            mixed_precision=mixed_precision and on_gpu,
+            grad_scaler_config={},
+        )
+        self._bfloat16 = mixed_precision and not on_gpu
+
+    @property
+    def tokenizer(self) -> Any:
+        return self._hfmodel.tokenizer
+
+    @property
+    def transformer(self) -> Any:
+        return self._hfmodel.transformer
+
+    def load(self, name: str, transformer_config: dict[str, Any]) -> None:
+        had_bars = hf_logging.is_progress_bar_enabled()
+        hf_logging.disable_progress_bar()
+        try:
+            self._hfmodel = huggingface_from_pretrained(name, {}, dict(transformer_config))
+        except OSError as error:
+            raise InputError(
+                f"Could not load the encoder {name!r}. Its first use needs the Hugging Face hub; "
+                f"without a network, give a local folder as model.name. ({error})"
+            ) from error
+        finally:
+            if had_bars:
+                hf_logging.enable_progress_bar()
+        self._model = self.transformer
+
+    def freeze(self, layers: int | None) -> None:
+        """Train all but the embeddings and the lowest `layers`; with None, train everything."""
+        for name, parameter in self.transformer.named_parameters():
+            depth = next((int(part) for part in name.split(".") if part.isdigit()), -1)
+            parameter.requires_grad_(layers is None or depth >= layers)
+
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        # Always in full precision, or a text's score would depend on its batch.
+        if self.transformer.training:
+            self.transformer.eval()
+        with torch.inference_mode():
+            return self.transformer(**inputs.kwargs)
+
+    def begin_update(self, inputs: ArgsKwargs) -> Any:
+        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16 and _has_bfloat16()):
+            return super().begin_update(inputs)
+
+
+def sum_states(model: Model, rows: list[Pieces], is_train: bool) -> tuple[Floats2d, Callable]:
+    """The sum of the last layer's states over each row's pieces."""
+    shim: Any = model.shims[0]
+    lengths = numpy.array([len(row) for row in rows])
+    is_piece = numpy.arange(lengths.max()) < lengths[:, None]
+    ids = numpy.full(is_piece.shape, shim.tokenizer.pad_token_id or 0)
+    ids[is_piece] = numpy.concatenate(rows)
+    mask = torch.as_tensor(is_piece, device=shim.device)
+    inputs = {"input_ids": torch.as_tensor(ids, device=shim.device), "attention_mask": mask.long()}
+    output, backprop_shim = shim(ArgsKwargs((), inputs), is_train)
+    sums = (output.last_hidden_state.float() * mask[..., None]).sum(dim=1)
+
+    def backprop(d_sums: Floats2d) -> None:
+        gradient = xp2torch(model.ops.as_contig(d_sums), device=shim.device)
+        backprop_shim(ArgsKwargs((sums,), {"grad_tensors": [gradient]}))
+
+    return model.ops.asarray2f(torch2xp(sums.detach(), ops=model.ops)), backprop
+
+
+def _has_bfloat16() -> bool:
+    """Without these instructions, bfloat16 on a CPU is slower than full precision."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
