@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .fairness.auditing import audit as audit
     from .fairness.swaps import ablate as ablate
     from .fairness.swaps import counterfactuals as counterfactuals
     from .lexicon import Identity as Identity
@@ -20,6 +21,7 @@ _HOMES = {
     "InputError": ".errors",
     "Lexicon": ".lexicon",
     "ablate": ".fairness.swaps",
+    "audit": ".fairness.auditing",
     "counterfactuals": ".fairness.swaps",
 }
 __all__ = sorted(_HOMES)

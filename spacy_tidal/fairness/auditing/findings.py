@@ -1,0 +1,92 @@
+"""From thousands of tests to the few findings worth a reader's time."""
+
+import numpy as np
+
+from . import stats
+from .checks import SLICE_CHECKS, Claim, p_of
+from .figures import Outcomes
+from .slices import Slice
+
+ALPHA = 0.01
+"""The chance that an audit of unbiased data has any finding at all."""
+_NESTED = 0.9
+_RETEST_ALPHA = 0.05
+
+
+def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
+    """The claims that hold, worst first, without those that only echo another."""
+    for claim, adjusted in zip(claims, stats.holm([c.p_value for c in claims]), strict=True):
+        claim.p_value = float(adjusted)
+    held: dict[tuple[Slice, str], Claim] = {}
+    for claim in claims:
+        if claim.p_value < ALPHA and _exceeds_its_parts(claim, outcomes):
+            held.setdefault((claim.part, claim.check.topic), claim)
+
+    findings: list[Claim] = []
+    for claim in sorted(held.values(), key=lambda claim: (-claim.size, claim.p_value)):
+        if _is_mirror(claim, findings, outcomes):
+            continue
+        if source := _explanation(claim, findings, outcomes):
+            source.also.append(claim.part)
+        else:
+            findings.append(claim)
+    return findings
+
+
+def _exceeds_its_parts(claim: Claim, outcomes: Outcomes) -> bool:
+    """An intersection is news only if it differs from the rest of each of its two subgroups."""
+    rows = claim.part.rows
+    return all(
+        _holds(claim, outcomes, rows, _without(outcomes, parent.rows, [rows]))
+        for parent in claim.part.parents
+    )
+
+
+def _is_mirror(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> bool:
+    """When one slice scores high, it lifts the others' background and they all seem low."""
+    opposite = [
+        found.part.rows
+        for found in findings
+        if found.check.topic == claim.check.opposite and found.part is not claim.part
+    ]
+    if not opposite:
+        return False
+    rest = _without(outcomes, None, [claim.part.outside_background, *opposite])
+    return not _holds(claim, outcomes, claim.part.rows, rest, untestable=True)
+
+
+def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Claim | None:
+    """A worse finding that accounts for this one, as "Muslim" may for "Sunni" and "religion"."""
+    rows = claim.part.rows
+    same = [found for found in findings if found.check.topic == claim.check.topic]
+    # Templates test a word, not the rows that hold it.
+    if not same or claim.part.level == "templates":
+        return None
+    inside = np.zeros(len(outcomes.labels), dtype=bool)
+    inside[rows] = True
+    shared = {found: int(inside[found.part.rows].sum()) for found in same}
+    for found in same:
+        if shared[found] >= _NESTED * len(rows):
+            return found
+    parts = [found for found in same if shared[found] >= _NESTED * len(found.part.rows)]
+    if parts and claim.check in SLICE_CHECKS:
+        remainder = _without(outcomes, rows, [found.part.rows for found in parts])
+        rest = _without(outcomes, None, [claim.part.outside_background])
+        if not _holds(claim, outcomes, remainder, rest):
+            return parts[0]
+    return None
+
+
+def _holds(
+    claim: Claim, outcomes: Outcomes, rows: np.ndarray, rest: np.ndarray, untestable: bool = False
+) -> bool:
+    p_value = p_of(claim.check, outcomes.pool(rows), outcomes.pool(rest))
+    return untestable if p_value is None else p_value < _RETEST_ALPHA
+
+
+def _without(outcomes: Outcomes, rows: np.ndarray | None, removed: list[np.ndarray]) -> np.ndarray:
+    """These rows, or all rows, less the removed ones."""
+    kept = np.ones(len(outcomes.labels), dtype=bool)
+    for part in removed:
+        kept[part] = False
+    return np.flatnonzero(kept) if rows is None else rows[kept[rows]]

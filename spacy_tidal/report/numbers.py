@@ -1,0 +1,37 @@
+"""How figures are written for people."""
+
+from collections.abc import Callable
+
+Style = Callable[[float], str]
+
+
+def whole(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+def percent(share: float) -> str:
+    # A tenth of a point matters only near the ends, where rounding would hide a rare case.
+    digits = 1 if 0 < abs(share) < 0.0995 or 0.995 <= share < 1 else 0
+    return _minus(f"{share:.{digits}%}")
+
+
+def points(gap: float) -> str:
+    """A difference of shares, in percentage points."""
+    return _minus(f"{gap * 100:+.1f}")
+
+
+def decimal(value: float) -> str:
+    return _minus(f"{value:.2f}")
+
+
+def signed(value: float) -> str:
+    return _minus(f"{value:+.2f}")
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def _minus(text: str) -> str:
+    is_zero = not text.strip("+-0.%")
+    return text.lstrip("+-") if is_zero else text.replace("-", "−")
