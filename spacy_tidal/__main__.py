@@ -1,0 +1,8 @@
+"""`python -m spacy_tidal` is `spacy-tidal`."""
+
+import sys
+
+from .cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

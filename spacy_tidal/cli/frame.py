@@ -1,0 +1,100 @@
+"""What every command gets: groups of flags, messages on standard error, and exit codes."""
+
+import inspect
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+import typer
+
+from ..errors import InputError
+
+
+def as_command(function: Callable[..., None]) -> Callable[..., None]:
+    """`function` as Typer needs it: each dataclass parameter spread out into its fields."""
+    own = inspect.signature(function, eval_str=True).parameters
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    parameters = [parameter for name, parameter in own.items() if name not in groups]
+    for group in groups.values():
+        parameters += inspect.signature(group, eval_str=True).parameters.values()
+
+    def command(**values: Any) -> None:
+        with _messages(), _exit_codes():
+            for name, group in groups.items():
+                flags = {field.name: values.pop(field.name) for field in fields(group)}
+                values[name] = group(**flags)
+            function(**values)
+            sys.stdout.flush()
+
+    command.__doc__ = function.__doc__
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in parameters]
+    )
+    return command
+
+
+@contextmanager
+def _messages() -> Iterator[None]:
+    """Show what the package logs, at INFO and above, on standard error."""
+    logger = logging.getLogger("spacy_tidal")
+    handler, level = logging.StreamHandler(sys.stderr), logger.level
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+@contextmanager
+def _exit_codes() -> Iterator[None]:
+    try:
+        with _tidy_termination():
+            yield
+    except InputError as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(2) from None
+    except KeyboardInterrupt:
+        typer.echo("Interrupted.", err=True)
+        raise typer.Exit(130) from None
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        _drop_unwritten_output()
+        raise typer.Exit(141) from None
+    except OSError as error:
+        _drop_unwritten_output()
+        place = f"{error.filename}: " if error.filename else ""
+        typer.echo(f"Error: {place}{error.strerror or error}.", err=True)
+        raise typer.Exit(2) from None
+    except MemoryError:
+        typer.echo("Error: out of memory. Use fewer --jobs, or split the longest texts.", err=True)
+        raise typer.Exit(2) from None
+
+
+@contextmanager
+def _tidy_termination() -> Iterator[None]:
+    """Have a plain `kill` unwind the stack as Ctrl-C does, so that working files are removed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _drop_unwritten_output() -> None:
+    """Python flushes standard output as it exits, and would report the same fault again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

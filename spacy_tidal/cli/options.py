@@ -1,0 +1,144 @@
+"""The flags that commands share. A parameter typed with one of the dataclasses gets all its flags.
+
+    def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
+        table = inputs.open(output, also_read=pipeline.files)
+        column = table.text_column(inputs.text_column)
+        nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..batch import PipelineSpec, Workers
+from ..errors import InputError
+from ..tables import ReadOptions, Table, check_output, read_table
+from ..tables.atomic import is_stream
+from ..tables.options import FORMATS
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write here instead of to standard output."),
+]
+LabelColumn = Annotated[
+    str | None, Option("--label-column", metavar="NAME", help="The column of true labels.")
+]
+ScoreColumn = Annotated[
+    str | None, Option("--score-column", metavar="NAME", help="The column of a model's scores.")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Files:
+    """The input files and how to read them."""
+
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="INPUT...", help="Files, folders or globs; - for standard input."),
+    ] = None
+    format: Annotated[
+        str | None, Option("--format", metavar="NAME", help=f"Input format: {', '.join(FORMATS)}.")
+    ] = None
+    encoding: Annotated[
+        str | None, Option("--encoding", metavar="NAME", help="Input encoding, such as cp1251.")
+    ] = None
+    delimiter: Annotated[
+        str | None, Option("--delimiter", metavar="CHAR", help="What separates cells, or 'tab'.")
+    ] = None
+    header_row: Annotated[
+        int | None, Option(min=0, metavar="N", help="The header's line; 0 if there is none.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+    ] = None
+    decimal: Annotated[
+        str | None, Option("--decimal", metavar="CHAR", help="The decimal mark: '.' or ','.")
+    ] = None
+    skip_bad: Annotated[
+        bool, Option("--skip-bad", help="Set broken rows aside in OUTPUT.bad.jsonl and go on.")
+    ] = False
+
+    def open(self, *outputs: Path | None, also_read: Iterable[str | Path] = ()) -> Table:
+        """The table, having checked that `outputs` can be written and would replace no input."""
+        named = next((path for path in outputs if not is_stream(path)), None)
+        side_file = Path(f"{named or 'spacy-tidal'}.bad.jsonl") if self.skip_bad else None
+        options = ReadOptions(
+            format=self.format,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            header_row=self.header_row,
+            sheet=self.sheet,
+            decimal=self.decimal,
+            skip_bad=side_file,
+        )
+        table = read_table(self.sources or [], options)
+        check_output(*outputs, side_file, inputs=[*table.paths, *also_read])
+        return table
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inputs(Files):
+    """Input files that hold texts."""
+
+    text_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column of texts, if it is not obvious.")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lexicons:
+    """Which lexicon to use."""
+
+    lexicon: Annotated[
+        list[str] | None,
+        Option("--lexicon", metavar="FILE", help="Add the terms of this CSV. Can be repeated."),
+    ] = None
+    no_default_lexicon: Annotated[
+        bool, Option("--no-default-lexicon", help="Use only the terms of --lexicon.")
+    ] = False
+
+    @property
+    def files(self) -> list[str]:
+        """The user's lexicons, which no output may replace."""
+        return [name for name in self.lexicon or [] if name != "default"]
+
+    def sources(self) -> list[str] | None:
+        """The argument for `Lexicon.load`."""
+        if self.no_default_lexicon and not self.lexicon:
+            raise InputError("--no-default-lexicon leaves no terms. Add --lexicon FILE.")
+        if not self.lexicon:
+            return None
+        return self.lexicon if self.no_default_lexicon else ["default", *self.files]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pipeline(Lexicons):
+    """Which spaCy pipeline and lexicon to use."""
+
+    pipeline: Annotated[
+        str | None,
+        Option("--pipeline", metavar="NAME", help="A spaCy package or folder to build on."),
+    ] = None
+
+    def spec(self, *, able: bool = False, portrayal: bool = False) -> PipelineSpec:
+        """The recipe for `map_chunks`; its `load()` gives the pipeline itself."""
+        sources = self.sources()
+        return PipelineSpec(self.pipeline, tuple(sources) if sources else None, able, portrayal)
+
+
+# For a command without --scheduler: `jobs: Jobs = 1`, then `Workers(jobs)`.
+Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="Processes to use.")]
+
+
+@dataclass(frozen=True)
+class Cluster(Workers):
+    """--jobs and --scheduler, as the `Workers` that `map_chunks` takes."""
+
+    jobs: # For a command without --scheduler: `jobs: Jobs = 1`, then `Workers(jobs)`.
+Jobs = 1
+    scheduler: Annotated[
+        str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None

@@ -1,0 +1,79 @@
+"""A row of a user's file, and the error for one that is broken."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from .limits import MAX_TEXT
+from .values import parse_label, parse_number, quote, without_surrogates
+
+
+class BadRow(InputError):
+    """A fault in one row, which --skip-bad can set aside. The message leaves out where it is."""
+
+
+class Record(NamedTuple):
+    """What a format's reader yields. A broken one has a `problem`, and whatever was read."""
+
+    line: int | None
+    content: Any
+    problem: str | None = None
+
+
+@dataclass(slots=True)
+class Row:
+    """One row. Its methods raise BadRow, so call them inside `Table.parse`."""
+
+    fields: dict[str, Any]
+    number: int  # counts the rows of its file from 1, without the header and empty rows
+    source: str = ""
+    line: int | None = None  # where it starts in the file or sheet, if the format has lines
+    decimal: str | None = None
+
+    @property
+    def where(self) -> str:
+        """The row's place, for a message: "comments.csv, row 3 (line 5)"."""
+        line = f" (line {self.line})" if self.line not in (None, self.number) else ""
+        return f"{self.source}, row {self.number}{line}"
+
+    def text(self, column: str) -> str:
+        """A cell as text that spaCy accepts, "" if empty. Offsets in it hold for the cell."""
+        if column not in self.fields:
+            raise BadRow(f"it has no field {quote(column)}")
+        value = self.fields[column]
+        if not isinstance(value, str):
+            if isinstance(value, list | dict | bytes):
+                raise BadRow(f"{quote(column)} holds {quote(value)}, which is not text")
+            return "" if value is None or value != value else str(value)
+        if len(value) > MAX_TEXT:
+            raise BadRow(
+                f"its text has {len(value):,} characters and the limit is {MAX_TEXT:,}; split it"
+            )
+        return without_surrogates(value)
+
+    def score(self, column: str) -> float | None:
+        """A cell as a number, None if empty. See `parse_number`."""
+        return self._parse(parse_number, column)
+
+    def label(self, column: str) -> float | None:
+        """A cell as a number, with yes and true as 1, None if empty. See `parse_label`."""
+        return self._parse(parse_label, column)
+
+    def extended(self, added: Mapping[str, Any]) -> dict[str, Any]:
+        """The row's fields, then `added`. Its own "x" becomes "input_x" if `added` has an "x"."""
+        if self.fields.keys().isdisjoint(added):
+            return {**self.fields, **added}
+        merged: dict[str, Any] = {}
+        for key, value in self.fields.items():
+            name = key
+            while name in added or name in merged or (name != key and name in self.fields):
+                name = f"input_{name}"
+            merged[name] = value
+        return {**merged, **added}
+
+    def _parse(self, parse: Callable[..., float | None], column: str) -> float | None:
+        try:
+            return parse(self.fields.get(column), self.decimal)
+        except InputError as error:
+            raise BadRow(f"in column {quote(column)}, {error}") from None

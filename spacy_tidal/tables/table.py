@@ -1,0 +1,214 @@
+"""The one reader: any number of files, in any format, as one stream of rows."""
+
+import gzip
+import logging
+import lzma
+import zlib
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import InputError
+from .atomic import atomic_output, check_output
+from .columns import column_key, is_prose, listing, matching, suggestion, text_candidates
+from .delimited import read_delimited
+from .formats import READERS, detect_format
+from .options import ReadOptions
+from .rows import BadRow, Record, Row
+from .sources import Source, expand, open_source
+from .values import quote
+from .writer import json_line
+
+logger = logging.getLogger("spacy_tidal")
+T = TypeVar("T")
+
+_SAMPLE_ROWS = 100
+_SIDE_FILE_FORMAT = 1
+
+
+class Table:
+    """Rows streamed in order. It can be read once, since it may be a pipe.
+
+    `columns` are the header's, or for JSON the keys of the first rows. `paths` are the files read.
+    """
+
+    def __init__(self, paths: list[Path], options: ReadOptions) -> None:
+        self.paths = paths
+        self.name = _describe(paths)
+        self.options = options
+        self.columns: list[str] = []
+        self.skipped = 0
+        check_output(options.skip_bad, inputs=paths)
+        self._sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
+        self._reading: tuple[int, Source] | None = None  # bytes before the open source, and it
+        rows = self._read()
+        first = list(islice(rows, _SAMPLE_ROWS))
+        self._sample = [row.fields for row, problem in first if not problem]
+        self._first_problem = next((item for item in first if item[1]), None)
+        self._rows: Iterator[tuple[Row, str | None]] | None = chain(first, rows)
+        self.columns = list(dict.fromkeys(chain(self.columns, *self._sample)))
+
+    def find(self, *names: str) -> str | None:
+        """The first of `names` that is a column, in any case or spacing, as the file spells it."""
+        for name in names:
+            found = matching(name, self.columns)
+            if len(found) > 1:
+                raise InputError(
+                    f'{self.name} has several columns like "{name}": {listing(found)}. '
+                    "Name one exactly."
+                )
+            if found:
+                return found[0]
+        return None
+
+    def column(self, name: str, *, flag: str | None = None) -> str:
+        """As `find`, but a missing column is an error, which suggests `flag`."""
+        if (found := self.find(name)) is not None:
+            return found
+        if not self.columns:
+            self._check_readable()
+            return name
+        raise InputError(
+            f'{self.name} has no column "{name}"; it has {listing(self.columns)}.'
+            + suggestion(flag, name, self.columns)
+        )
+
+    def text_column(self, name: str | None = None) -> str:
+        """The named column, or the one that obviously holds the text."""
+        if name is not None or not self.columns:
+            return self.column(name or "text", flag="--text-column")
+        candidates = text_candidates(self.columns, self._sample)
+        if len(candidates) == 1 and is_prose(candidates[0]):
+            raise InputError(
+                f"{self.name} seems to have no header: it starts with {quote(candidates[0])}. "
+                "Pass --header-row 0, or --text-column if that is the column's name."
+            )
+        if len(candidates) == 1:
+            return candidates[0]
+        raise InputError(
+            f"{self.name} has no obvious text column; it has {listing(self.columns)}."
+            + suggestion("--text-column", "text", candidates[:1] or self.columns)
+        )
+
+    def __iter__(self) -> Iterator[Row]:
+        return self.parse(lambda row: row)
+
+    def parse(self, function: Callable[[Row], T]) -> Generator[T, None, None]:
+        """`function` of each row.
+
+        A row that is broken, or for which `function` raises BadRow, stops the run with its number,
+        or goes to the side file of --skip-bad. That file appears once the last row has been read.
+        """
+        rows, self._rows = self._rows, None
+        if rows is None:
+            raise RuntimeError("A table can be read only once.")
+        side_path = self.options.skip_bad
+        with ExitStack() as stack:
+            side = side_path and stack.enter_context(atomic_output(side_path, inputs=self.paths))
+            for row, problem in rows:
+                if problem is None:
+                    try:
+                        result = function(row)
+                    except BadRow as error:
+                        problem = str(error)
+                    else:
+                        yield result
+                        continue
+                if not side:
+                    raise _stop(row, problem)
+                self.skipped += 1
+                place = {"file": row.source, "row": row.number, "line": row.line}
+                note = {"format": _SIDE_FILE_FORMAT, **place, "error": problem}
+                side.write(json_line({**note, "content": row.fields}))
+        if self.skipped:
+            logger.warning(f"Skipped {self.skipped:,} broken row(s); they are in {side_path}.")
+
+    def share_read(self) -> float | None:
+        """Roughly how much of the input has been read, from 0 to 1; None for a pipe."""
+        if self._reading is None or not all(self._sizes):
+            return None
+        before, source = self._reading
+        return 1.0 if source.raw.closed else (before + source.position()) / sum(self._sizes)
+
+    def _check_readable(self) -> None:
+        if self._first_problem and not self.options.skip_bad:
+            row, problem = self._first_problem
+            raise _stop(row, str(problem))
+
+    def _read(self) -> Iterator[tuple[Row, str | None]]:
+        before = 0
+        for path, size in zip(self.paths, self._sizes, strict=True):
+            try:
+                with open_source(path) as source:
+                    self._reading = before, source
+                    reader = READERS[detect_format(path, source, self.options)]
+                    yield from self._rows_of(reader(source, self.options), source.name)
+            except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
+                raise InputError(f"{path} is damaged or cut short ({error}).") from None
+            before += size
+
+    def _rows_of(
+        self, records: Iterator[Record | list[str]], name: str
+    ) -> Iterator[tuple[Row, str | None]]:
+        number = 0
+        spelling: dict[str, str] = {}
+        for record in records:
+            if isinstance(record, list):
+                # A later file's "Text" is the first file's "text".
+                same = ((own, matching(own, self.columns)) for own in record)
+                spelling = {
+                    own: found[0] for own, found in same if found and found[0] not in record
+                }
+                self.columns = self.columns or record
+                continue
+            number += 1
+            line, fields, problem = record
+            if spelling and not problem:
+                fields = {spelling.get(key, key): value for key, value in fields.items()}
+            yield Row(fields, number, name, line, self.options.decimal), problem
+
+
+def _stop(row: Row, problem: str) -> InputError:
+    return InputError(
+        f"{row.where}: {problem}. Fix the row, or pass --skip-bad to set such rows aside."
+    )
+
+
+def _describe(paths: list[Path]) -> str:
+    first = "standard input" if str(paths[0]) == "-" else str(paths[0])
+    return first if len(paths) == 1 else f"{first} (with {len(paths) - 1} more)"
+
+
+def read_table(
+    sources: str | Path | Iterable[str | Path], options: ReadOptions | None = None
+) -> Table:
+    """Open files, folders or globs as one table. "-", or no source at all, is standard input."""
+    names = [sources] if isinstance(sources, str | Path) else list(sources)
+    return Table(expand(names or ["-"]), options or ReadOptions())
+
+
+def read_small_csv(path: str | Path) -> list[tuple[int, dict[str, str]]]:
+    """A CSV that a person edits, such as a lexicon, as (line number, cells) for each row.
+
+    Keys are as `column_key` gives them, cells are stripped, and a row may end early.
+    """
+    if not Path(path).is_file():
+        raise InputError(f"{path}: no such file.")
+    rows = []
+    options = ReadOptions()
+    with open_source(Path(path)) as source:
+        is_workbook = detect_format(Path(path), source, options) == "xlsx"
+        records: Iterator[Any] = (
+            READERS["xlsx"](source, options)
+            if is_workbook
+            else read_delimited(source, options, pad=True)
+        )
+        for line, cells, problem in islice(records, 1, None):
+            if problem:
+                # The flags that the message goes on to name apply to inputs, not to this file.
+                cause = problem.partition("; ")[0]
+                raise InputError(f"{path}, line {line}: {cause}. Fix it, and save as UTF-8 CSV.")
+            rows.append((line, {column_key(k): str(v).strip() for k, v in cells.items()}))
+    return rows
