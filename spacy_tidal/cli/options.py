@@ -1,9 +1,9 @@
 """The flags that commands share. A parameter typed with one of the dataclasses gets all its flags.
 
-    def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
-        table = inputs.open(output, also_read=pipeline.files)
-        column = table.text_column(inputs.text_column)
-        nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
+def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
+    table = inputs.open(output, also_read=pipeline.files)
+    column = table.text_column(inputs.text_column)
+    nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
 """
 
 from collections.abc import Iterable
@@ -137,8 +137,7 @@ Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="Processes to use
 class Cluster(Workers):
     """--jobs and --scheduler, as the `Workers` that `map_chunks` takes."""
 
-    jobs: # For a command without --scheduler: `jobs: Jobs = 1`, then `Workers(jobs)`.
-Jobs = 1
+    jobs: Jobs = 1
     scheduler: Annotated[
         str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None

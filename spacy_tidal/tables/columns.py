@@ -9,7 +9,8 @@ from typing import Any
 from .values import printable
 
 TEXT_NAMES = frozenset(
-    ["text", "comment_text", "comment", "sentence", "tweet", "tweet_text", "full_text", "body", "content", "message", "post", "review", "review_text", "document", "utterance", "test_case", "prompt", "response"]
+    """text comment_text comment sentence tweet tweet_text full_text body content message post
+    review review_text document utterance test_case prompt response""".split()  # noqa: SIM905
 )
 _OTHER_NAMES = frozenset(["id", "label", "score", "term", "group"])
 
