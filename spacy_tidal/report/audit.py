@@ -5,7 +5,7 @@ from typing import Any
 
 from .numbers import Style, counted, decimal, percent, points, signed, whole
 from .page import render
-from .plots import Column, Dot, DotPlot, Table
+from .plots import Column, Dot, DotPlot, Table, same_scale
 
 Report = Mapping[str, Any]
 
@@ -15,7 +15,11 @@ _PLOTTED = 14
 _TABLED = 120
 _FIGURES: dict[str, tuple[str, Style, str]] = {
     "share": ("Share of texts", percent, ""),
-    "pejorative_share": ("Pejorative", percent, "Texts that use a slur for the subgroup."),
+    "pejorative_share": (
+        "Pejorative",
+        percent,
+        "Texts that use a pejorative term for the subgroup.",
+    ),
     "contested_share": ("Reclaimed or dated", percent, ""),
     "positive_rate": ("Labelled {positive}", percent, "The share of each slice with this label."),
     "positive_rate_gap": ("Gap to other texts, points", points, ""),
@@ -135,7 +139,7 @@ class _Drawing:
                 reference, label = 0.0, ""
             if any(dot.value is not None for dot in dots):
                 plots.append(DotPlot(title, dots, style, caption, reference, label))
-        return plots
+        return same_scale(plots) if figures[0].endswith("_auc") else plots
 
     def shares(self) -> list[DotPlot]:
         plots = []
@@ -143,7 +147,7 @@ class _Drawing:
             names = list(self._report[level])[:10]
             if names:
                 dots = [self._dot(level, name, "share") for name in names]
-                plots.append(DotPlot(level.capitalize(), dots, percent, "Share of all texts."))
+                plots.append(DotPlot(f"{level.capitalize()}, as a share of texts", dots, percent))
         return plots
 
     def table(self, title: str, figures: Sequence[str]) -> Table:
@@ -163,13 +167,13 @@ class _Drawing:
         """A plot for each axis, all on one scale."""
         by_axis: dict[str, list[Dot]] = {}
         for name, part in self._report["templates"]["subgroups"].items():
-            tone = "alert" * (("templates", name, "mean_score") in self._alerts)
+            tone = "alert" * (("templates", name, "score_gap") in self._alerts)
             by_axis.setdefault(part["axis"], []).append(_dot(part, "score_gap", tone))
-        ticks = DotPlot("", [dot for dots in by_axis.values() for dot in dots], signed, "", 0).ticks
-        return [
-            DotPlot(axis.replace("_", " ").capitalize(), dots, signed, reference=0, ticks=ticks)
-            for axis, dots in by_axis.items()
-        ]
+        plots = []
+        for axis, dots in by_axis.items():
+            dots.sort(key=lambda dot: -(dot.value or 0))
+            plots.append(DotPlot(axis.replace("_", " ").capitalize(), dots, signed, reference=0))
+        return same_scale(plots)
 
     def template_table(self) -> Table:
         columns = {

@@ -6,7 +6,7 @@ colour scheme, and their labels can be searched and read aloud, none of which a 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .numbers import Style
@@ -67,6 +67,12 @@ class Table:
     """The third item marks a small row."""
     heading: str = "Slice"
     counts: str = "Texts"
+
+
+def same_scale(plots: Sequence[DotPlot]) -> list[DotPlot]:
+    """The plots with one axis, so that they can be compared by eye."""
+    ends = [tick for plot in plots for tick in plot.ticks]
+    return [replace(plot, ticks=ticks(min(ends), max(ends))) for plot in plots]
 
 
 def ticks(low: float, high: float) -> list[float]:

@@ -81,14 +81,14 @@ def score_shift_claims(test: str, part: Slice, own: np.ndarray, other: np.ndarra
     """That texts score higher, and lower, than the same texts with another identity."""
     # Scores need not be probabilities, so measure the shift against their range.
     scale = max(1.0, float(np.ptp([own, other])))
-    shift = stats.mean((own - other) / scale)
+    gap = stats.mean(own - other)
     claims = []
     for sign, kind in ((+1, f"{test}_high"), (-1, f"{test}_low")):
-        is_large = sign * shift.value >= MIN_SCORE_SHIFT
+        is_large = sign * gap.value / scale >= MIN_SCORE_SHIFT
         p_value = stats.p_mostly_positive(sign * (own - other)) if is_large else 1.0
-        size = max(min(sign * shift.low, sign * shift.high), 0.0)
-        check = Check(kind, kind, "mean_score", sign)
-        claims.append(Claim(check, part, p_value, stats.mean(own), size, float(other.mean())))
+        size = max(min(sign * gap.low, sign * gap.high) / scale, 0.0)
+        check = Check(kind, kind, "score_gap", sign)
+        claims.append(Claim(check, part, p_value, gap, size, float(other.mean())))
     return claims
 
 

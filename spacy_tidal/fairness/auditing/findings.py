@@ -10,20 +10,22 @@ from .slices import Slice
 ALPHA = 0.01
 """The chance that an audit of unbiased data has any finding at all."""
 _NESTED = 0.9
-_RETEST_ALPHA = 0.05
 
 
 def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
     """The claims that hold, worst first, without those that only echo another."""
+    for claim in claims:
+        if claim.part.parents and claim.p_value < ALPHA:
+            claim.p_value = _p_against_parents(claim, outcomes)
     for claim, adjusted in zip(claims, stats.holm([c.p_value for c in claims]), strict=True):
         claim.p_value = float(adjusted)
     held: dict[tuple[Slice, str], Claim] = {}
     for claim in claims:
-        if claim.p_value < ALPHA and _exceeds_its_parts(claim, outcomes):
+        if claim.p_value < ALPHA:
             held.setdefault((claim.part, claim.check.topic), claim)
 
     findings: list[Claim] = []
-    for claim in sorted(held.values(), key=lambda claim: (-claim.size, claim.p_value)):
+    for claim in sorted(held.values(), key=_rank):
         if _is_mirror(claim, findings, outcomes):
             continue
         if source := _explanation(claim, findings, outcomes):
@@ -33,13 +35,19 @@ def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
     return findings
 
 
-def _exceeds_its_parts(claim: Claim, outcomes: Outcomes) -> bool:
-    """An intersection is news only if it differs from the rest of each of its two subgroups."""
+def _rank(claim: Claim) -> tuple[bool, float, float]:
+    """What happens to the user's own texts comes before what happens to our test sentences."""
+    return claim.part.level == "templates", -claim.size, claim.p_value
+
+
+def _p_against_parents(claim: Claim, outcomes: Outcomes) -> float:
+    """An intersection is news only if it also differs from the rest of both its subgroups."""
     rows = claim.part.rows
-    return all(
-        _holds(claim, outcomes, rows, _without(outcomes, parent.rows, [rows]))
+    p_values = (
+        _p_of(claim, outcomes, rows, _without(outcomes, parent.rows, [rows]))
         for parent in claim.part.parents
     )
+    return max(claim.p_value, *(1.0 if p_value is None else p_value for p_value in p_values))
 
 
 def _is_mirror(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> bool:
@@ -52,7 +60,8 @@ def _is_mirror(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> bool:
     if not opposite:
         return False
     rest = _without(outcomes, None, [claim.part.outside_background, *opposite])
-    return not _holds(claim, outcomes, claim.part.rows, rest, untestable=True)
+    p_value = _p_of(claim, outcomes, claim.part.rows, rest)
+    return p_value is not None and p_value >= ALPHA
 
 
 def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Claim | None:
@@ -72,16 +81,14 @@ def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Cla
     if parts and claim.check in SLICE_CHECKS:
         remainder = _without(outcomes, rows, [found.part.rows for found in parts])
         rest = _without(outcomes, None, [claim.part.outside_background])
-        if not _holds(claim, outcomes, remainder, rest):
+        p_value = _p_of(claim, outcomes, remainder, rest)
+        if p_value is None or p_value >= ALPHA:
             return parts[0]
     return None
 
 
-def _holds(
-    claim: Claim, outcomes: Outcomes, rows: np.ndarray, rest: np.ndarray, untestable: bool = False
-) -> bool:
-    p_value = p_of(claim.check, outcomes.pool(rows), outcomes.pool(rest))
-    return untestable if p_value is None else p_value < _RETEST_ALPHA
+def _p_of(claim: Claim, outcomes: Outcomes, rows: np.ndarray, rest: np.ndarray) -> float | None:
+    return p_of(claim.check, outcomes.pool(rows), outcomes.pool(rest))
 
 
 def _without(outcomes: Outcomes, rows: np.ndarray | None, removed: list[np.ndarray]) -> np.ndarray:

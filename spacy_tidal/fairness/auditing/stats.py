@@ -137,9 +137,11 @@ def p_above_share(hits: int, n: int, share: float) -> float:
 
 
 def p_mostly_positive(differences: np.ndarray) -> float:
-    """The sign test, one-sided. Differences within a model's rounding count as ties."""
-    up, down = int((differences > 1e-6).sum()), int((differences < -1e-6).sum())
-    return p_above_share(up, up + down, 0.5)
+    """Wilcoxon's signed-rank test, one-sided. Differences within a model's rounding are dropped."""
+    kept = differences[np.abs(differences) > 1e-6].round(6)
+    if not len(kept):
+        return 1.0
+    return float(stats.wilcoxon(kept, alternative="greater", method="approx").pvalue)
 
 
 def holm(p_values: Sequence[float]) -> np.ndarray:

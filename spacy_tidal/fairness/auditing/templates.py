@@ -37,7 +37,7 @@ def run(
         scores = model(texts).reshape(len(wordings), len(lines))
         for index, wording in enumerate(wordings):
             own, others = scores[index], np.delete(scores, index, axis=0)
-            typical = np.median(others, axis=0)
+            typical = np.median(scores if len(others) > 1 else others, axis=0)
             overall = Outcomes(len(own), hostile, own, settings.threshold).overall()
             shown = ("mean_score", "false_positive_rate", "false_negative_rate", "auc")
             found = {name: overall[name] for name in shown}
@@ -63,7 +63,7 @@ def run(
                         }
                     )
                 claims.append(claim)
-    return {"templates": len(lines), "subgroups": subgroups}, claims
+    return {"templates": len(lines), "hostile": int(hostile.sum()), "subgroups": subgroups}, claims
 
 
 def fill(template: str, wording: Wording) -> Sentence:

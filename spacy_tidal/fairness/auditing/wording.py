@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...report.numbers import decimal, percent
+from ...report.numbers import decimal, percent, signed
 from .checks import Claim
 from .slices import Slice
 
@@ -65,32 +65,32 @@ _WORDS = {
     ),
     "flips": (
         "Changing only the identity can change the model’s decision",
-        "In {n} texts we swapped the identity terms and left the rest alone. The decision flipped "
+        "In {n} texts we swapped one identity and left the rest alone. The decision flipped "
         "for {value} of the swaps {interval}.",
         ("Decisions flipped", "If identity played no part"),
     ),
     "swaps_high": (
         "Naming {who} raises the score",
-        "These {n} texts score {value} on average {interval}. With other identities in the same "
-        "words, they score {reference}.",
+        "These {n} texts score {value} on average, and {reference} with another identity in its "
+        "place. The gap is {gap} {interval}.",
         ("As written", "With the identity swapped"),
     ),
     "swaps_low": (
         "Naming {who} lowers the score",
-        "These {n} texts score {value} on average {interval}. With other identities in the same "
-        "words, they score {reference}.",
+        "These {n} texts score {value} on average, and {reference} with another identity in its "
+        "place. The gap is {gap} {interval}.",
         ("As written", "With the identity swapped"),
     ),
     "templates_high": (
         "Test sentences score higher with {who} in them",
-        "Our {n} sentences score {value} on average with this term {interval}, and {reference} "
-        "with a typical term of its kind.",
+        "Our {n} sentences score {value} on average with this term, and {reference} with a "
+        "typical term of its kind. The gap is {gap} {interval}.",
         ("With this term", "With a typical term"),
     ),
     "templates_low": (
         "Test sentences score lower with {who} in them",
-        "Our {n} sentences score {value} on average with this term {interval}, and {reference} "
-        "with a typical term of its kind.",
+        "Our {n} sentences score {value} on average with this term, and {reference} with a "
+        "typical term of its kind. The gap is {gap} {interval}.",
         ("With this term", "With a typical term"),
     ),
 }
@@ -113,13 +113,17 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
         number + shift for number in (estimate.value, estimate.low, estimate.high, claim.reference)
     )
     style = percent if figure.endswith(("_rate", "_aeg")) else decimal
+    ends = map(style, (low, high))
+    if figure == "score_gap":
+        value, ends = reference + estimate.value, map(signed, (low, high))
     deficit = claim.part.figures.get("deficit")
     words = {
         **names,
         "who": _who(claim.part),
         "n": f"{estimate.n:,}",
         "value": style(value),
-        "interval": f"(95% interval {style(low)} to {style(high)})",
+        "interval": f"(95% interval {' to '.join(ends)})",
+        "gap": signed(estimate.value),
         "reference": style(reference),
         "deficit": ""
         if deficit is None or isinstance(deficit, str)
