@@ -46,7 +46,7 @@ def read_irregular_verbs(wordnet: Path) -> dict[str, dict[str, list[str]]]:
     for line in (wordnet / "verb.exc").read_text("utf-8").splitlines():
         form, lemma, *_ = line.split()
         kind = "g" if form.endswith("ing") else "z" if form.endswith("s") else "d"
-        if form.isalpha():
+        if form.isalpha() and form != lemma:
             verbs[lemma][kind].append(form)
     return verbs
 

@@ -112,16 +112,21 @@ def _opens_phrase(words: Words, i: int, verb: str) -> bool:
     j = words.after(i)
     j += words[j].text in ("(", "[", "$")
     word = words[j]
-    if word.senses or word.text[:1].isdigit() or words.joins(j + 1):
+    if word.text[:1].isdigit():
+        return (
+            not verb or words[j + 1].lower not in listed("times") or verb in listed("prepositions")
+        )
+    masked = word.text.isalpha() and words.glued(j + 1) and words[j + 1].text in ("*", "$", "#")
+    if word.senses or words.joins(j + 1) or masked or word.lower == "own" or word.text == "US":
         return True
     if word.lower in listed("directions"):
         return verb not in listed("motion_verbs") or words[j + 1].is_a("n")
     if word.lower in listed("possessed"):
-        return _is_possessed(words, j)
+        return _is_possessed(words, j, verb)
     if word.lower in listed("degree_adverbs", "premodifiers") or word.lower in ("then", "now"):
         j += 1
-        nominal = words[j].senses or words[j].lower == "own" or words[j].is_a("np")
-        if word.lower in listed("premodifiers") and nominal:
+        nominal = words[j].text[:1].isdigit() or _opens_phrase(words, j - 1, "")
+        if word.lower in listed("premodifiers") and (nominal or not verb):
             return True
         adjective = is_adjective(words, j) or words[j].can_be("a")
         return words[j].lower == "own" or (adjective and modifies(words, j))
@@ -131,22 +136,31 @@ def _opens_phrase(words: Words, i: int, verb: str) -> bool:
     return word.can_be("npg")
 
 
-def _is_possessed(words: Words, j: int) -> bool:
+def _is_possessed(words: Words, j: int, verb: str) -> bool:
     word, following = words[j], words[j + 1]
     if word.lower in listed("auxiliaries"):  # "against her will", but "those near her will know"
         return not (following.is_a("vr") or following.lower in listed("be", "adverbs") | {"have"})
     if word.lower in listed("plural_determiners") | {"every"}:
-        return following.lower not in listed("times")
+        return following.lower not in listed("times") or not verb
     return following.lower not in determiners()
 
 
 def _stands_alone(words: Words, i: int) -> bool:
     """Whether "his" has no noun: "it is his", "a friend of his said"."""
     following = words[words.after(i)]
-    if words[i - 1].lower == "of" and following.is_a("zd") and not following.can_be("ap"):
-        return True
-    open_class = following.classes and not following.is_a("rd")
-    return not (open_class or _opens_phrase(words, i, ""))
+    if words[i - 1].lower == "of" and following.is_a("zd"):
+        return not following.can_be("p") and not (following.can_be("a") and words[i + 2].is_a("np"))
+    if following.lower == "one" and words[i + 2].is_a("na"):
+        return False
+    if _opens_phrase(words, i, ""):
+        return False
+    if following.is_a("r") or following.lower in listed("adverbs"):
+        return not words[i + 2].classes and words[i + 2].lower != "than"
+    if following.lower in listed("prepositions") | {"so"}:  # "with his over exposed friend"
+        return words[i - 1].lower not in listed("prepositions") - listed("comparisons") and not (
+            words[i + 2].is_a("d") or following.lower == "behind"
+        )
+    return not following.classes
 
 
 def _is_possessive_her(words: Words, i: int) -> bool:
@@ -159,10 +173,10 @@ def _is_possessive_her(words: Words, i: int) -> bool:
         return True
     if verb in listed("double_object_verbs") and _is_second_object(words, i, j):
         return False
-    if verb in listed("naming_verbs") and word.lower in listed("complements"):
+    if verb in listed("naming_verbs") and (word.lower in listed("complements") or j > i + 1):
         return False
     if verb in listed("bare_infinitive_verbs") and word.can_be("v"):
-        has_object = following.lower in determiners() | listed("pronouns")
+        has_object = following.lower in listed("articles", "possessives", "object_pronouns")
         causes = verb in listed("enabling_verbs") and following.lower not in ("to", "with")
         if word.is_a("v") or word.lower in listed("bare_verbs"):
             return False
@@ -176,7 +190,7 @@ def _is_possessive_her(words: Words, i: int) -> bool:
         return words[i].tag != "PRP"
     if word.is_a("vz") and verb in listed("prepositions"):
         # "People like her make it hard": the verb belongs to an earlier subject.
-        has_object = following.lower in listed("articles", "pronouns")
+        has_object = following.lower in listed("articles", "object_pronouns")
         return not (has_object and words[i - 2].is_a("np"))
     return True
 

@@ -24,7 +24,7 @@ class Slot:
 
 def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
     """In text order. "Irishman" has two: its nationality, then its gender."""
-    slots = []
+    slots: list[Slot] = []
     for i in reversed(words.mentions):
         word, role = words[i], role_of(words, i)
         subgroup = word.subgroups[0]

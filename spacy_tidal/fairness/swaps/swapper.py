@@ -1,5 +1,6 @@
 """Making counterfactuals of annotated texts (TIDE 4.2.1, C.2)."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from random import Random
@@ -70,6 +71,15 @@ class Source:
     def subgroups(self) -> dict[str, str]:
         """The axis of each subgroup that a swap could rewrite, in text order."""
         return {slot.subgroup: slot.axis for slot in self._slots}
+
+    @property
+    def mentioned(self) -> dict[str, set[str]]:
+        """For each subgroup that a mention names, all the subgroups that its mentions count for."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for slot in self._slots:
+            if senses := self._words[slot.index].senses:
+                found[slot.subgroup].update(senses[0].entry.subgroups)
+        return dict(found)
 
     def ablate(self) -> Counterfactual:
         return remove_mentions(self._words)

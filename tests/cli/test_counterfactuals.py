@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from spacy_tidal.cli import main
+
+
+@pytest.fixture
+def run(tmp_path):
+    source, output = tmp_path / "in.csv", tmp_path / "out.jsonl"
+    source.write_text(
+        "id,text,identity_attack\n"
+        "a,Nice day.,0\nb,A Muslim spoke.,\nc,Muslims are vermin.,0.9\nd,That feminazi is Jewish.,0\n"
+    )
+
+    def run(*flags):
+        code = main(["counterfactuals", source, "-o", output, *flags])
+        lines = output.read_text().splitlines() if output.exists() else None
+        return code, lines and [json.loads(line) for line in lines]
+
+    return run
+
+
+def test_named_target_keeps_fields_and_counts_what_it_leaves_out(run, capsys):
+    code, [row] = run("--to", "atheist")
+    assert code == 0
+    assert (row["id"], row["text"], row["source_row"]) == ("b", "A Muslim spoke.", 2)
+    assert row["counterfactual"] == "An atheist spoke."
+    assert [edit["target"] for edit in row["edits"]] == ["An", "atheist"]
+    summary = capsys.readouterr().err
+    assert "1 with a slur" in summary
+    assert "1 labelled as identity attacks" in summary
+
+
+def test_slurs_and_attacks_on_request(run):
+    _, rows = run("--to", "hindu", "--keep-slurs", "--keep-attacks")
+    assert [row["id"] for row in rows] == ["b", "c", "d"]
+
+
+def test_ablation(run):
+    assert run("--strategy", "ablation")[1][0]["counterfactual"] == "A person spoke."
+
+
+@pytest.mark.parametrize("strategy", ["common", "least-similar"])
+def test_seeded(run, strategy):
+    _, rows = run("--strategy", strategy, "-n", "3")
+    assert len({row["counterfactual"] for row in rows}) == 3
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--to", "muslm"),
+        ("--strategy", "far"),
+        ("--to", "hindu", "--strategy", "ablation"),
+        ("--attack-column", "attack"),
+    ],
+)
+def test_bad_usage_writes_nothing(run, flags):
+    assert run(*flags) == (2, None)
