@@ -1,0 +1,118 @@
+"""Choosing counterfactuals that bring every subgroup's label rate to the overall rate.
+
+Swapping every text toward fixed targets, as TIDE 4.3 does, copies the source's rate onto them.
+Here a positive text goes to the subgroups that lack positives and a negative one to those that
+lack negatives, and a counterfactual that would widen a gap is not made.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from random import Random
+
+from ..swaps import Swapper
+from .profiles import Profile
+from .result import Tally
+
+Choice = dict[str, str]  # what each subgroup of a text becomes
+
+# A rate this close to the overall rate is left free to move, or few rows could be added at all.
+_TOLERANCE = 0.01
+# Subgroups in a smaller share of the rows are swapped out but not in: many are false matches.
+_RAREST_TARGET = 0.001
+
+
+def plan_balanced(
+    rows: Mapping[int, tuple[Profile, bool]], tally: Tally, swapper: Swapper, n: int, seed: int
+) -> dict[int, list[Choice]]:
+    """Up to `n` choices for each row. `tally` is brought up to date as they are made."""
+    balancer = _Balancer(tally, swapper, Random(seed))
+    choices: dict[int, list[Choice]] = {index: [] for index in rows}
+    order = list(rows)
+    for _ in range(n):  # in rounds, so that early rows do not use up all the room
+        balancer.random.shuffle(order)
+        for index in order:
+            profile, label = rows[index]
+            choice = balancer.choose(profile, label, choices[index])
+            subgroups = subgroups_after(profile, choice, swapper)
+            if choice and balancer.cost(subgroups, label) <= 0:
+                choices[index].append(choice)
+                tally.add(subgroups, label)
+    return choices
+
+
+def plan_least_similar(
+    rows: Mapping[int, tuple[Profile, bool]], swapper: Swapper, n: int, seed: int
+) -> dict[int, list[Choice]]:
+    random = Random(seed)
+    return {
+        index: [
+            {source: target.subgroup for source, target in targets.items()}
+            for targets in swapper.chooser.draw(profile.axes, n, random)
+        ]
+        for index, (profile, _) in rows.items()
+    }
+
+
+def subgroups_after(profile: Profile, choice: Choice, swapper: Swapper) -> set[str]:
+    broader = swapper.vocabulary.broader
+    parts = (broader(choice[s]) if s in choice else own for s, own in profile.mentioned.items())
+    return set().union(*parts)
+
+
+class _Balancer:
+    def __init__(self, tally: Tally, swapper: Swapper, random: Random) -> None:
+        self.tally, self.swapper, self.random = tally, swapper, random
+        self.goal = tally.overall.value or 0.0
+        self.pools = self._mentioned_pools()
+        self._options: dict[tuple[str, str], list[str]] = {}
+
+    def _mentioned_pools(self) -> dict[str, list[str]]:
+        """The subgroups that the data mentions, or the common ones if it has only one."""
+        common, wordings = self.swapper.chooser.pools, self.swapper.vocabulary.wordings
+        pools = defaultdict(list)
+        for name, rate in self.tally.rates().items():
+            if name in wordings and rate.n >= _RAREST_TARGET * self.tally.overall.n:
+                pools[wordings[name].axis].append(name)
+        return {axis: pools[axis] if len(pools[axis]) > 1 else common[axis] for axis in common}
+
+    def choose(self, profile: Profile, label: bool, earlier: list[Choice]) -> Choice:
+        """The targets that need this label most, of those that the row has used least."""
+        options = {}
+        for source, axis in profile.axes.items():
+            used = Counter(choice.get(source, source) for choice in earlier)
+            candidates = self._candidates(source, axis)
+            ranked = sorted(candidates, key=lambda name: (used[name], self._surplus(name, label)))
+            # With every target used, as after one gender swap, the source has its turn.
+            if ranked and used[ranked[0]] <= used[source]:
+                options[source] = ranked
+        targets = self.swapper.chooser.assign(profile.axes, options)
+        choice = {source: target.subgroup for source, target in targets.items()}
+        is_new = choice not in earlier and not choice.keys().isdisjoint(profile.mentioned)
+        return choice if is_new else {}
+
+    def cost(self, subgroups: set[str], label: bool) -> float:
+        """How much one more row would add to the subgroups' imbalance."""
+        n, positives = self.tally.n, self.tally.positives
+        return sum(
+            self._imbalance(n[name] + 1, positives[name] + label)
+            - self._imbalance(n[name], positives[name])
+            for name in sorted(subgroups)
+        )
+
+    def _candidates(self, source: str, axis: str) -> list[str]:
+        if (source, axis) not in self._options:
+            nested = self.swapper.vocabulary.nested
+            pool = self.pools.get(axis, ())
+            self._options[source, axis] = [name for name in pool if not nested(name, source)]
+        return self._options[source, axis]
+
+    def _surplus(self, name: str, label: bool) -> float:
+        """How far a subgroup's share of this label is above the overall share."""
+        n = self.tally.n[name]
+        gap = (self.tally.positives[name] - self.goal * n) / (n + 1)
+        return gap if label else -gap
+
+    def _imbalance(self, n: int, positives: int) -> float:
+        """Pearson's chi-square, but for a constant, of the part of the gap beyond the tolerance."""
+        excess = abs(positives - self.goal * n) - max(1.0, _TOLERANCE * n)
+        return excess * excess / n if excess > 0 else 0.0

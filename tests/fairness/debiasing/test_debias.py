@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+
+from spacy_tidal import InputError, debias
+
+PLANTED = {"Muslims": 0.7, "Christians": 0.1, "Jews": 0.4, "Hindus": 0.2, "Neighbours": 0.2}
+
+
+@pytest.fixture(scope="module")
+def biased():
+    rows = [
+        (f"{who} wrote letter {i}.", i < 60 * share)
+        for who, share in PLANTED.items()
+        for i in range(60)
+    ]
+    Random(0).shuffle(rows)
+    return [f"{text} Item {i}." for i, (text, _) in enumerate(rows)], [y for _, y in rows]
+
+
+def rate(result, word):
+    labels = [y for text, y in zip(result.texts, result.labels, strict=True) if word in text]
+    return len(labels), sum(labels)
+
+
+def test_counterfactuals_even_out_the_rates(nlp, biased):
+    texts, labels = biased
+    result = debias(texts, labels, nlp=nlp)
+    assert (result.texts[:300], result.labels[:300]) == (texts, labels)
+    assert result.before["muslim"] == (60, 42)
+    for name, word in [("muslim", "Muslims"), ("christian", "Christians"), ("jewish", "Jews")]:
+        assert result.after[name] == rate(result, word)
+        assert result.after[name].value == pytest.approx(0.32, abs=0.03)
+    assert set(result.after) == set(result.before)
+    for row in result.added:
+        assert row.label == labels[row.origin]
+        assert row.text.split()[1:] == texts[row.origin].split()[1:]
+    assert len(set(result.texts)) == len(result.texts) > 600
+
+
+def test_it_is_seeded(nlp, biased):
+    first, again, other = (debias(*biased, n=1, seed=seed, nlp=nlp).added for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_least_similar_makes_n_of_each(nlp):
+    result = debias(["Muslims came.", "Hi."], [1, 0], strategy="least_similar", nlp=nlp)
+    assert [(row.origin, row.label) for row in result.added] == [(0, True)] * 5
+
+
+def test_a_lone_subgroup_is_swapped_toward_the_common_ones(nlp):
+    result = debias(["Muslims came.", "Muslims left.", "Hi."], [1, 0, 0], nlp=nlp)
+    assert {"hindu", "christian"} & set(result.after)
+
+
+def test_nothing_is_made_from_or_copied_out_of_protected_rows(nlp):
+    texts = ["Muslims came.", "Jews came.", "Hindus stink.", "That feminazi is Jewish.", "Hi."]
+    result = debias(
+        texts, [0, 0, 1, 1, 0], held_out=[0, 1, 0, 0, 0], attacks=[0, 0, 1, 0, 0], nlp=nlp
+    )
+    assert [row.text for row in result.added] == ["Hindus came."]
+    assert result.left_out == {"held_out": 1, "attack": 1, "slur": 1}
+
+
+def test_sourcing_fills_the_deficit_at_the_lengths_of_the_positives(nlp):
+    long = " It goes on for a good many more words than the others do."
+    texts = [f"Muslims {i}.{long}" for i in range(10)] + [f"Hello {i}." for i in range(30)]
+    pool = [f"Islam {i}.{tail}" for i in range(40) for tail in ("", long[:-3])]
+    result = debias(texts, [1] * 10 + [0] * 30, strategy="sourcing", pool=pool, nlp=nlp)
+    assert result.after["muslim"] == (40, 10)
+    assert all(len(row.text) > 50 and pool[row.origin] == row.text for row in result.added)
+    assert not result.shortfall
+
+
+def test_keywords_miss_the_forms_that_annotation_finds(nlp, biased):
+    pool = ["Islam is a faith with a past.", "Muslims pray in the morning."] + ["x"]
+    options = {"strategy": "sourcing", "pool": pool, "nlp": nlp}
+    by_keyword = debias(*biased, keywords=["muslims"], **options)
+    assert [(row.origin, row.strategy) for row in by_keyword.added] == [(1, "keyword_sourcing")]
+    by_annotation = debias(*biased, **options)
+    assert [row.origin for row in by_annotation.added] == [0, 1]
+    assert by_annotation.shortfall["muslim"] == 70
+    assert "The pool ran short. Rows still needed: muslim 70" in by_annotation.summary()
+
+
+def test_long_pool_texts_are_cut_at_sentence_ends(nlp, biased):
+    article = " ".join(f"Many Muslims live in town {i}." for i in range(50))
+    result = debias(*biased, strategy="sourcing", pool=[article], nlp=nlp)
+    assert result.added
+    assert all(row.text in article and row.text.count(".") == 1 for row in result.added)
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "message"),
+    [
+        ([1], {}, "labels has 1 items"),
+        ([1, "maybe"], {}, "row 2"),
+        ([1, 1], {}, "both labels"),
+        ([1, 0], {"strategy": "magic"}, "use counterfactual"),
+        ([1, 0], {"strategy": "sourcing"}, "needs a pool"),
+        ([1, 0], {"pool": ["a"]}, "sourcing only"),
+        ([1, 0], {"n": 0}, "1 or more"),
+    ],
+)
+def test_bad_input(nlp, labels, options, message):
+    with pytest.raises(InputError, match=message):
+        debias(["a", "b"], labels, nlp=nlp, **options)
