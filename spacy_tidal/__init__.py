@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .errors import InputError as InputError
     from .fairness.auditing import audit as audit
+    from .fairness.debiasing import debias as debias
     from .fairness.swaps import ablate as ablate
     from .fairness.swaps import counterfactuals as counterfactuals
     from .lexicon import Identity as Identity
@@ -23,6 +24,7 @@ _HOMES = {
     "ablate": ".fairness.swaps",
     "audit": ".fairness.auditing",
     "counterfactuals": ".fairness.swaps",
+    "debias": ".fairness.debiasing",
 }
 __all__ = sorted(_HOMES)
 

@@ -21,6 +21,7 @@ COMMANDS = {
     "debias": "Add rows to a training set so that labels do not depend on who is mentioned.",
     "audit": "Report how labels, scores and a model treat each identity.",
     "probe": "Measure how a language model's likelihoods depend on identity terms.",
+    "lexicon": "Look a term up, or count, check or convert a lexicon.",
 }
 
 
