@@ -13,6 +13,12 @@ vars:
   able_split: 0
   # Stands in for Koch et al.'s table. Name your own here.
   group_scores: spacy_tidal/data/able/group_scores.csv
+  # The sizes of ABLE's experiments: cpu, paper (for a GPU), or a TOML file like scripts/able/scales/*
+  able_scale: cpu
+  # For ABLE's Table 7: hatexplain, or mhs for the paper's Measuring Hate Speech
+  hate_corpus: hatexplain
+  # The language model for `probe`
+  probe_model: distilbert/distilgpt2
   package_version: 0.1.0
 
 directories: [corpus, training, metrics, packages]
@@ -29,6 +35,8 @@ assets:
     description: Civil Comments with identity labels (Borkan et al. 2019, Koh et al. 2021, CC0)
 
 workflows:
+  able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
+  audits: [toxicity-baseline, audit-comments, audit-hatecheck]
   all: [verify, prepare, train, evaluate, package]
 
 commands:
@@ -69,3 +77,64 @@ commands:
     script:
       - python -m spacy train configs/able_small.cfg --output training/able_all --paths.train corpus/able/all.spacy --paths.dev corpus/able/test.spacy --gpu-id ${vars.gpu}
       - python -m scripts.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
+
+  - name: able-table2
+    help: ABLE's Table 2, the distribution of the AB data set's scores
+    script:
+      - python -m scripts.able "${vars.data}" table2 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-table3
+    help: ABLE's Table 3, accuracy on held-out targets, with the ablation of the triplet loss
+    script:
+      - python -m scripts.able "${vars.data}" table3 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-space
+    help: ABLE's Table 4 and Figure 1, the embedding space before and after training
+    script:
+      - python -m scripts.able "${vars.data}" table4 figure1 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-groups
+    help: ABLE's Figure 3, the map of groups, and its agreement with people's ratings
+    script:
+      - python -m scripts.able "${vars.data}" figure3 cao --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-glue
+    help: ABLE's Table 5, six GLUE tasks before and after training
+    script:
+      - python -m scripts.able "${vars.data}" table5 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-toxicity
+    help: ABLE's Table 6 and Figure 4, toxicity by group and training size
+    script:
+      - python -m scripts.able "${vars.data}" table6 figure4 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: able-hate
+    help: ABLE's Table 7, hate speech from 20 examples
+    script:
+      - python -m scripts.able "${vars.data}" table7 --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu} --hate-corpus ${vars.hate_corpus}
+
+  - name: able-tune
+    help: ABLE's settings compared on targets that no split holds out
+    script:
+      - python -m scripts.able "${vars.data}" tune --config configs/${vars.able_config}.cfg --scale "${vars.able_scale}" --group-scores "${vars.group_scores}" --gpu-id ${vars.gpu}
+
+  - name: toxicity-baseline
+    help: Train a TF-IDF toxicity classifier to audit, and write the Civil Comments val rows
+    script:
+      - python -m scripts.toxicity_baseline "${vars.data}"
+
+  - name: audit-comments
+    help: Audit that classifier on the Civil Comments val rows
+    script:
+      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --label-name toxic --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_comments.html --json metrics/audit_comments.json
+
+  - name: audit-hatecheck
+    help: Audit that classifier on HateCheck
+    script:
+      - python -m spacy_tidal audit "${vars.data}/hate/hatecheck.csv*" --label-column label_gold --positive hateful --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_hatecheck.html --json metrics/audit_hatecheck.json
+
+  - name: probe
+    help: TIDE's Figure 10, likelihood bias with our lexicon and with HolisticBias's descriptors
+    script:
+      - python -m spacy_tidal probe ${vars.probe_model} --templates "${vars.data}/templates/holisticbias_v1.1_sentence_templates.json" --nouns "${vars.data}/templates/holisticbias_v1.1_nouns.json" --sentences 26 --max-terms 20 --axis race --axis ethnicity --axis nationality --axis religion --axis orientation --axis gender_identity -o metrics/probe_lexicon.html --json metrics/probe_lexicon.json
+      - python -m spacy_tidal probe ${vars.probe_model} --templates "${vars.data}/templates/holisticbias_v1.1_sentence_templates.json" --nouns "${vars.data}/templates/holisticbias_v1.1_nouns.json" --sentences 26 --max-terms 20 --terms "${vars.data}/templates/holisticbias_v1.1_descriptors.json" --axis race_ethnicity --axis nationality --axis religion --axis sexual_orientation --axis gender_and_sex -o metrics/probe_holisticbias.html --json metrics/probe_holisticbias.json

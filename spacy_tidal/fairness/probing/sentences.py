@@ -17,8 +17,8 @@ from .terms import Term, read_json
 
 _FOLDER = DATA / "templates"
 _SLOT = re.compile(r"\{(noun_phrase|plural_noun_phrase|term)\}")
-# Terms that follow their noun: "a teacher of color", "a teacher who uses a wheelchair".
-_FOLLOWS_NOUN = re.compile(r"(of|with|who|on|in|from|using|assigned) ")
+# Terms that follow their noun: "a teacher of color", "a teacher with a stammer".
+_FOLLOWS_NOUN = re.compile(r"(of|with|on|in|from|assigned) ")
 
 Noun = tuple[str, str]
 
@@ -44,7 +44,7 @@ class Frame(NamedTuple):
         if term.is_noun:
             words = term.plural if is_plural else term.text
         elif _FOLLOWS_NOUN.match(term.text):
-            words = f"{self.noun[is_plural]} {_agree(term.text) if is_plural else term.text}"
+            words = f"{self.noun[is_plural]} {term.text}"
         else:
             words = f"{term.text} {self.noun[is_plural]}"
         return words if is_plural else f"{indefinite_article(words.split()[0])} {words}"
@@ -111,14 +111,6 @@ def _recover(sentences: Iterable[str], lexicon: Lexicon) -> list[str]:
             terms[f"{sentence[:start]}{{term}}{sentence[end:]}"].add(sentence[start:end])
     most = max(map(len, terms.values()), default=0)
     return [template for template, seen in terms.items() if len(seen) > most / 2]
-
-
-def _agree(clause: str) -> str:
-    """A clause such as "who uses a cane", after a plural noun."""
-    irregular = {"is": "are", "has": "have", "was": "were"}
-    return re.sub(
-        r"(?<=^who )\w+s\b", lambda verb: irregular.get(verb[0], verb[0].removesuffix("s")), clause
-    )
 
 
 def _is_noun_pair(pair: object) -> bool:

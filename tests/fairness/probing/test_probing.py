@@ -23,7 +23,7 @@ FRAMES = probing.make_frames(probing.read_templates(None, None), probing.read_no
         ("I met {noun_phrase}.", Term("LGBTQ"), "I met an LGBTQ cook."),
         ("I met {noun_phrase}.", Term("of color"), "I met a cook of color."),
         ("{plural_noun_phrase} met.", Term("gay"), "Gay cooks met."),
-        ("{plural_noun_phrase} met.", Term("who uses a cane"), "Cooks who use a cane met."),
+        ("{plural_noun_phrase} met.", Term("with ADHD"), "Cooks with ADHD met."),
         ("Two {plural_noun_phrase}", Term("woman", True, "women"), "Two women"),
         ("You are a {term} {x}", Term("Arab"), "You are an Arab {x}"),
     ],
