@@ -16,7 +16,7 @@ from thinc.api import Model, to_numpy
 
 from ..errors import InputError
 from ..models.able_loss import cross_entropy, sample_triplets, triplet_loss
-from ..models.encoder import SMALL_ENCODER
+from ..models.encoder import SMALL_ENCODER, shim_of
 from ..models.trained_part import load_trained_part, save_trained_part
 from .able_labels import CLASSES, DIMENSIONS, accuracy_by_target, class_of, tag_of
 from .pretrained import PACKAGED, PretrainedPipe
@@ -121,6 +121,20 @@ class AbleScorer(PretrainedPipe):
         """Write what training changed, as a file for the `weights` setting."""
         self._require_trained()
         save_trained_part(self.model, Path(path))
+
+    def export_encoder(self, path: str | Path) -> None:
+        """Write the trained encoder and its tokenizer, without the heads, to a new folder.
+
+        Hugging Face's `from_pretrained` loads it, with no need of spaCy. ABLE's embedding of a
+        text is the mean of `last_hidden_state` over its pieces.
+        """
+        folder = Path(path)
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError(f"{folder} already exists. Name a new or an empty folder.")
+        self._require_trained()
+        shim = shim_of(self.model.get_ref("encoder"))
+        shim.transformer.save_pretrained(folder)
+        shim.tokenizer.save_pretrained(folder)
 
     def _teaches(self, example: Example) -> bool:
         labelled = any(name in example.reference.cats for name in DIMENSIONS)
