@@ -1,0 +1,64 @@
+"""The portrayal model: ABLE's encoder over masked sentences, with a regression head."""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.util import registry
+from thinc.api import Model, Ops
+from thinc.types import Floats2d
+
+from .architectures import with_heads
+from .encoder import make_encoder, shim_of
+
+# The model's input marks the mention to score, and every other, with these private characters.
+TARGET = "\ue000"
+OTHER = "\ue001"
+# Another group is then read as any other party is, such as "the bosses".
+_OTHER_WORD = "someone"
+
+
+@registry.architectures("spacy_tidal.PortrayalTransformer.v1")
+def portrayal_transformer(
+    name: str,
+    transformer_config: dict[str, Any] = {},  # noqa: B006 (a config cannot default to a factory)
+    frozen_layers: int | None = None,
+    mixed_precision: bool = False,
+) -> Model[list[str], Floats2d]:
+    """Agency and beliefs in [-1, 1] for each masked sentence."""
+    encoder = make_encoder(
+        name,
+        transformer_config=transformer_config,
+        frozen_layers=frozen_layers,
+        mixed_precision=mixed_precision,
+    )
+    headed = with_heads(encoder, outputs=2)
+    refs: dict[str, Model | None] = {name: headed.get_ref(name) for name in headed.ref_names}
+    return Model("portrayal", _forward, init=_init, layers=[headed], refs=refs)
+
+
+def squared_error(ops: Ops, scores: Any, truths: list[list[float | None]]) -> tuple[float, Any]:
+    """The mean loss over a batch, and its gradient. A truth of None takes no part."""
+    known = ops.asarray([[truth is not None for truth in row] for row in truths], dtype="f")
+    errors = (scores - ops.asarray2f([[truth or 0 for truth in row] for row in truths])) * known
+    return float((errors**2).sum() / len(truths)), 2 * errors / len(truths)
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    model.layers[0].initialize()
+
+
+def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, Callable]:
+    tokenizer = shim_of(model.get_ref("encoder")).tokenizer
+    mask = tokenizer.mask_token or tokenizer.unk_token
+    # A mask token that the text itself spells out must not pass for the target.
+    spelled = [
+        text.replace(mask, OTHER).replace(OTHER, _OTHER_WORD).replace(TARGET, mask)
+        for text in texts
+    ]
+    (embeddings, outputs), backprop_heads = model.layers[0](spelled, is_train)
+    scores = model.ops.xp.tanh(outputs)
+
+    def backprop(d_scores: Floats2d) -> list[str]:
+        return backprop_heads((model.ops.xp.zeros_like(embeddings), d_scores * (1 - scores**2)))
+
+    return scores, backprop

@@ -1,0 +1,63 @@
+"""Which characters of a Doc to mask, and which mentions to score."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from spacy.tokens import Doc, Span
+
+from ..lexicon import Lexicon
+from ..lexicon.lexicon import summarize
+from .defaults import make_pipeline
+from .mentions import identity_of, mentions
+from .portrayal_blinding import BlindText, Range
+
+_CORE = re.compile(r"\w(?:.*[\w+])?", re.DOTALL)
+
+
+class BlindDoc:
+    """A Doc as the model reads it.
+
+    The default detector's mentions are always masked too, because the pipeline's own may look
+    for some groups only. Where no detector ran, they are the ones to score.
+    """
+
+    def __init__(self, doc: Doc, key: str) -> None:
+        found = _default_mentions(doc)
+        spans = mentions(doc, key) if key in doc.spans else found
+        self._own = [(span, _term_range(span)) for span in spans if len(span)]
+        hidden = {term for _, term in self._own}.union(map(_term_range, found))
+        self._blind = BlindText(doc.text, hidden)
+
+    def targets(self) -> list[tuple[Span, str]]:
+        """Each mention, with the masked sentence in which it is the target."""
+        return [(span, self._blind.around(start)) for span, (start, _) in self._own]
+
+    def sentences(self) -> list[str]:
+        return self._blind.sentences()
+
+
+def _default_mentions(doc: Doc) -> list[Span]:
+    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    bare = Doc(doc.vocab, words=words, spaces=spaces)
+    for component in _default_detector():
+        bare = component(bare)
+    return [Span(doc, s.start, s.end, label=s.label, kb_id=s.kb_id) for s in mentions(bare)]
+
+
+@cache
+def _default_detector() -> list[Callable[[Doc], Doc]]:
+    return [component for _, component in make_pipeline().pipeline]
+
+
+def _term_range(span: Span) -> Range:
+    """The term alone: its tokens may hold glued punctuation, or a whole merged phrase."""
+    text, offset = span.text, span.start_char
+    if not text.isalpha():
+        identity = identity_of(span)
+        for match in Lexicon.default().find(text) if identity else ():
+            if identity and summarize(match.senses).term == identity.term:
+                return offset + match.start, offset + match.end
+        if core := _CORE.search(text):
+            return offset + core.start(), offset + core.end()
+    return offset, span.end_char
