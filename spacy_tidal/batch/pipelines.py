@@ -6,12 +6,14 @@ import threading
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .. import __version__
 from ..resources import DATA
 from ..tables.limits import MAX_TEXT
+from .long_runs import make_doc
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -49,6 +51,7 @@ class PipelineSpec:
                 # spaCy's own limit guards the memory of a parser or a statistical recogniser.
                 if not {"parser", "ner"} & set(nlp.pipe_names):
                     nlp.max_length = max(nlp.max_length, MAX_TEXT)
+                nlp.make_doc = partial(make_doc, nlp)  # type: ignore[method-assign]
                 _loaded[self] = nlp, len(nlp.vocab.strings)
             return _loaded[self][0]
 

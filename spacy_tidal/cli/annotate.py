@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Write each row with its own fields and `identities`, the identity mentions in its text.
 
-    The output's name gives its format: .jsonl, .json, .csv, .tsv, .parquet or .xlsx. If a run
-    that writes to a file is stopped, the same command resumes it.
+    The output's name gives its format: .jsonl, .json, .csv, .tsv, .parquet, .xlsx or .spacy.
+    If a run that writes to a file is stopped, the same command resumes it.
     """
     spec = pipeline.spec(able=able, portrayal=portrayal)
     table = inputs.open(output, also_read=pipeline.files)

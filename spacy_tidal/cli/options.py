@@ -37,7 +37,7 @@ class Files:
 
     sources: Annotated[
         list[str] | None,
-        Argument(metavar="INPUT...", help="Files, folders or globs; - for standard input."),
+        Argument(metavar="INPUT", help="Files, folders or globs; - for standard input."),
     ] = None
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help=f"Input format: {', '.join(FORMATS)}.")

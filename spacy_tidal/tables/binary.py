@@ -1,6 +1,6 @@
 """Parquet, XLSX and spaCy's DocBin."""
 
-import logging
+import json
 import re
 import warnings
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from .options import ReadOptions
 from .rows import Record
 from .sources import Source
 
-logger = logging.getLogger("spacy_tidal")
+ROW_KEY = "spacy_tidal.row.v1"  # in a Doc's user_data: its row's fields, as JSON
 
 
 @contextmanager
@@ -99,11 +99,14 @@ def _cell_value(cell: Any) -> Any:
 
 
 def read_docbin(source: Source, options: ReadOptions) -> Iterator[Record]:
-    """Each Doc's text, with its categories as columns."""
+    """Each Doc's text and categories, or the row that it was made from."""
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
     with _reading(source, "a spaCy DocBin"):
         for doc in DocBin().from_bytes(source.stream.read()).get_docs(Vocab()):
+            if ROW_KEY in doc.user_data:
+                yield Record(None, json.loads(doc.user_data[ROW_KEY]))
+                continue
             cats = {f"cats_{k}" if k == "text" else k: v for k, v in doc.cats.items()}
             yield Record(None, {"text": doc.text, **cats})

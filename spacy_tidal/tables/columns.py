@@ -8,10 +8,11 @@ from typing import Any
 
 from .values import printable
 
-TEXT_NAMES = frozenset(
-    """text comment_text comment sentence tweet tweet_text full_text body content message post
-    review review_text document utterance test_case prompt response""".split()  # noqa: SIM905
-)
+TEXT_NAMES = frozenset([
+    "body", "comment", "comment_text", "content", "document", "full_text", "message", "post",
+    "prompt", "response", "review", "review_text", "sentence", "test_case", "text", "tweet",
+    "tweet_text", "utterance",
+])  # fmt: skip
 _OTHER_NAMES = frozenset(["id", "label", "score", "term", "group"])
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -16,6 +17,10 @@ from .options import ReadOptions
 from .rows import Record
 from .sources import Source
 
+logger = logging.getLogger("spacy_tidal")
+
+_TOO_LONG = f"it passes the limit of {MAX_RECORD:,} characters; look for an unclosed quote"
+_BAD_QUOTE = 'a quote is not closed, or a quote inside a cell is not doubled ("")'
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)  # Excel's first line
 _ONE_COLUMN = "\x1f"  # a delimiter that no text holds, so that commas stay in their sentence
 
@@ -30,7 +35,8 @@ def read_delimited(
     if declared := _DECLARATION.match(start):
         next(lines)
     delimiter = options.delimiter or (declared[1] if declared else sniff(start, default))
-    yield from grid.records(_cells(lines, delimiter), source.name, options.header_row, pad=pad)
+    cells = iter(_Cells(lines, delimiter))
+    yield from grid.records(cells, source.name, options.header_row, pad=pad)
 
 
 def sniff(start: str, default: str = ",") -> str:
@@ -82,56 +88,79 @@ def _fit(rows: list[list[str]]) -> tuple[bool, float, int]:
     return any(map(is_usual_name, rows[index])), share, width
 
 
-def _cells(lines: Lines, delimiter: str) -> Iterator[Record]:
-    taken: list[str] = []  # the lines of the row being read
+class _Cells:
+    """Each row's cells. After a broken row it picks up at the next line."""
 
-    def feed() -> Iterator[str]:
+    def __init__(self, lines: Lines, delimiter: str) -> None:
+        self._lines = lines
+        self._delimiter = delimiter
+        self._taken: list[str] = []  # the lines of the row being read
+        self._width = 0
+        self._in_header = True
+        self._spaced = False  # a space follows each delimiter, as in a typed file
+        self._unquoted = False  # the file has shown that its quotes are only quotes
+        self._restart()
+
+    def __iter__(self) -> Iterator[Record]:
+        lines, taken = self._lines, self._taken
+        while True:
+            first = lines.number + 1
+            taken.clear()
+            try:
+                cells = next(self._reader, None)
+            except csv.Error as error:
+                yield self._recover(first, _TOO_LONG if "limit" in str(error) else _BAD_QUOTE)
+                continue
+            if cells is None:
+                return
+            if len(taken) > 1 and all(map(self._is_bare_row, taken)):
+                if self._unquoted or len(cells) != self._width:
+                    yield self._recover(first, _BAD_QUOTE)
+                    continue
+                logger.warning(
+                    f"{lines.name}: a quote joins lines {first} to {lines.number} into one row. "
+                    "If they are separate rows, save the file again as CSV."
+                )
+            if self._in_header:
+                self._learn(cells)
+            if lines.problems and (problem := lines.problem(first)):
+                yield Record(first, "".join(taken), problem)
+            else:
+                yield Record(first, cells)
+
+    def _restart(self) -> None:
+        self._reader = csv.reader(
+            self._feed(), delimiter=self._delimiter, strict=True, skipinitialspace=self._spaced
+        )
+
+    def _feed(self) -> Iterator[str]:
         size = 0
-        for line in lines:
-            size = size + len(line) if taken else len(line)
-            taken.append(line)
+        for line in self._lines:
+            size = size + len(line) if self._taken else len(line)
+            self._taken.append(line)
             if size > MAX_RECORD:
                 raise csv.Error("limit")
             yield line
 
-    reader = None
-    padded = None  # whether each delimiter is followed by a space, as when a file is typed
-    width = 0
-    while True:
-        reader = reader or csv.reader(
-            feed(), delimiter=delimiter, strict=True, skipinitialspace=bool(padded)
-        )
-        first = lines.number + 1
-        taken.clear()
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            cells, reader = None, None
-            problem = (
-                f"it passes the limit of {MAX_RECORD:,} characters; look for an unclosed quote"
-                if "limit" in str(error)
-                else 'a quote is not closed, or a quote inside a cell is not doubled ("")'
-            )
-        # Many tab-separated files use no quoting, so that a quote there is only a quote.
-        if delimiter == "\t" and (cells is None or len(taken) > 1) and width > 1:
-            unquoted = taken[:1] if cells is None else taken
-            if all(line.count("\t") == width - 1 for line in unquoted):
-                lines.put_back(taken[1:])
-                cells, reader = taken[0].rstrip("\r\n").split("\t"), None
-        if cells is None:
-            # Only the first line is known to be broken: an open quote swallows the good ones.
-            lines.put_back(taken[1:])
-            yield Record(first, taken[0], lines.problem(first) or problem)
-            continue
-        if len(cells) > 1 and padded is None and any(map(is_usual_name, cells)):
-            padded = all(cell.startswith(" ") for cell in cells[1:])
-            reader, width = None, len(cells)
-        elif padded is None:
-            width = max(width, len(cells))
-            padded = False if first > 20 else None
-        if lines.problems and (undecoded := lines.problem(first)):
-            yield Record(first, "".join(taken), undecoded)
-        else:
-            yield Record(first, cells)
+    def _learn(self, cells: list[str]) -> None:
+        self._width = max(self._width, len(cells))
+        self._in_header = self._lines.number < grid.MAX_TITLE_ROWS
+        if len(cells) > 1 and any(map(is_usual_name, cells)):
+            self._width, self._in_header = len(cells), False
+            self._spaced = all(cell.startswith(" ") for cell in cells[1:])
+            self._restart()
+
+    def _is_bare_row(self, line: str) -> bool:
+        """Whether a line is a whole row of a tab-separated file, many of which use no quoting."""
+        return self._delimiter == "\t" and 0 < line.count("\t") == self._width - 1
+
+    def _recover(self, first: int, problem: str) -> Record:
+        """The row on the first line taken. An open quote has swallowed the others."""
+        line = self._taken[0]
+        self._lines.put_back(self._taken[1:])
+        self._restart()
+        undecoded = self._lines.problem(first)
+        if undecoded or not self._is_bare_row(line):
+            return Record(first, line, undecoded or problem)
+        self._unquoted = True
+        return Record(first, line.rstrip("\r\n").split("\t"))

@@ -15,12 +15,20 @@ from .options import ReadOptions
 from .rows import Record
 from .sources import Source, format_of
 
+_MAX_TRAILING_LINES = 10_000
+
 
 def _read_text(source: Source, options: ReadOptions) -> Iterator[Record]:
-    """A row for each line, blank ones too, so that the output lines up with the input."""
+    """A row for each line, up to the last with text. Blank ones stay, so that output lines up."""
     lines = Lines(source, options.encoding)
+    held: list[tuple[int, str]] = []
     for line in lines:
-        yield Record(lines.number, {"text": line.rstrip("\r\n")}, lines.problem(lines.number))
+        held.append((lines.number, line.rstrip("\r\n")))
+        if not line.isspace() or len(held) > _MAX_TRAILING_LINES:
+            problem = lines.problem(lines.number)
+            for number, text in held:
+                yield Record(number, {"text": text}, problem if number == lines.number else None)
+            held = []
 
 
 def _read_document(source: Source, options: ReadOptions) -> Iterator[Record]:

@@ -14,7 +14,8 @@ from .values import quote
 logger = logging.getLogger("spacy_tidal")
 
 _SAMPLE_ROWS = 50
-_MAX_TITLE_ROWS = 15
+MAX_TITLE_ROWS = 15
+_TOTALS = ("total", "totals", "grand total")
 
 
 def _is_filled(cell: Any) -> bool:
@@ -33,7 +34,7 @@ def find_header(rows: Sequence[Sequence[Any]]) -> int:
     """
     extents = Counter(map(_extent, rows))
     width = max(extents, key=lambda extent: (extents[extent], extent))
-    top = rows[:_MAX_TITLE_ROWS]
+    top = rows[:MAX_TITLE_ROWS]
     filled = [sum(map(_is_filled, row)) for row in top]
     usual = [any(map(is_usual_name, row)) for row in top]
     several = min(2, max(filled))
@@ -80,6 +81,7 @@ def records(
     columns = names[margin:width]
     yield columns
 
+    cells = ()
     for row in chain(body, grid):
         cells = row.content
         if row.problem:
@@ -99,6 +101,8 @@ def records(
             cells_by_name = zip(names, cells, strict=False)
             fields.update((k, v) for k, v in cells_by_name if k in fields or _is_filled(v))
             yield Record(row.line, fields)
+    if "" in cells and any(str(cell).strip().lower() in _TOTALS for cell in cells):
+        logger.warning(f"{name}: the last row looks like a total. It is read as any other row.")
 
 
 def _header_index(sample: list[Record], name: str, header_row: int | None) -> int:

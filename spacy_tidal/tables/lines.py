@@ -1,7 +1,6 @@
 """Bytes to lines of text, in whichever encoding the file was saved."""
 
 import codecs
-import io
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -57,11 +56,9 @@ class Lines:
         # The first accent may come a million rows in, so UTF-8 or Windows-1252 is settled line
         # by line. Latin-1 hands over the bytes unchanged.
         self._is_utf8 = bool(self._encoding) or _is_mostly_utf8(source.head)
-        self._text = io.TextIOWrapper(
-            source.stream,  # type: ignore[type-var]
+        self._text = source.text(
             encoding="latin-1" if self._by_line else codec,
             errors="surrogatepass" if codec.startswith("utf") else "strict",
-            newline="",
         )
 
     def __iter__(self) -> Iterator[str]:
@@ -101,7 +98,9 @@ class Lines:
                 if len(line) > MAX_RECORD:
                     break
             line = self._decode(line.encode("latin-1"))
-        return line.lstrip("\ufeff") or "\n" if self.number == 1 else line
+        if self.number == 1:
+            return line.lstrip("\ufeff") or "\n"
+        return line
 
     def put_back(self, lines: list[str]) -> None:
         """Have the lines last given come again."""

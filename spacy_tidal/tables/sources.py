@@ -98,6 +98,12 @@ class Source:
     stream: IO[bytes]
     head: bytes  # the first bytes, which `stream` will also give
     raw: IO[bytes]  # the file as it is on disk
+    _closer: ExitStack
+
+    def text(self, encoding: str, errors: str) -> IO[str]:
+        """The stream as text, with its line endings as they are."""
+        wrapper = io.TextIOWrapper(self.stream, encoding, errors, newline="")
+        return self._closer.enter_context(wrapper)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
@@ -139,7 +145,7 @@ def open_source(path: Path) -> Iterator[Source]:
                 head = inner.read(_HEAD_SIZE)
                 stream = io.BufferedReader(_Rewound(head, inner), _HEAD_SIZE)
                 break
-        yield Source(name, stream, head, raw)
+        yield Source(name, stream, head, raw, stack)
 
 
 class _Rewound(io.RawIOBase):

@@ -168,6 +168,8 @@ class Table:
             if spelling and not problem:
                 fields = {spelling.get(key, key): value for key, value in fields.items()}
             yield Row(fields, number, name, line, self.options.decimal), problem
+        if not number:
+            logger.warning(f"{name} has no rows.")
 
 
 def _stop(row: Row, problem: str) -> InputError:

@@ -13,7 +13,9 @@ from typing import IO, Any
 
 from ..errors import InputError
 from .atomic import atomic_output, is_stream
+from .binary import ROW_KEY
 from .sources import format_of
+from .values import without_surrogates
 
 Fields = Mapping[str, Any]
 Write = Callable[[Fields], object]
@@ -66,12 +68,24 @@ def output_format(path: Path | None, default: str = "jsonl") -> str:
     if path is None or is_stream(path) or not path.suffix:
         return default
     format = format_of(path)
-    if format in (None, "text", "docbin") or path.suffix.lower() in (".bz2", ".xz", ".xlsm"):
+    if format is None or path.suffix.lower() in (".bz2", ".xz", ".xlsm"):
         raise InputError(
             f"Cannot tell which format to write to {path}. End its name in .jsonl, .json, .csv, "
             ".tsv, .parquet or .xlsx, and then .gz if you like."
         )
-    return str(format)
+    return format
+
+
+@contextmanager
+def open_output(path: Path | None, *, inputs: Iterable[str | Path] = ()) -> Iterator[Any]:
+    """As `atomic_output`, and compressed if the name ends in .gz."""
+    with atomic_output(path, inputs=inputs) as file:
+        if path is None or path.suffix.lower() != ".gz":
+            yield file
+            return
+        # With no name and no time in it, the same rows give the same bytes.
+        with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as zipped:
+            yield zipped
 
 
 @contextmanager
@@ -81,23 +95,27 @@ def write_rows(
     inputs: Iterable[str | Path] = (),
     columns: Iterable[str] = (),
     default: str = "jsonl",
+    text_column: str | None = None,
 ) -> Iterator[Write]:
     """Give a function that writes one row. The file appears when the block ends well.
 
     None is standard output, in the `default` format. Rows may differ in their fields, and must
     not be changed once written. `columns` is the header of a table that turns out to have no rows.
+    Plain text and DocBin are made of the `text_column`, and cannot be written without one.
     """
     format = output_format(path, default)
+    if format in ("text", "docbin") and text_column is None:
+        raise InputError(f"{path} could not hold these results. Write .jsonl, .csv or .parquet.")
     with ExitStack() as stack:
-        file = stack.enter_context(atomic_output(path, inputs=inputs))
-        if path is not None and path.suffix.lower() == ".gz":
-            # With no name and no time in it, the same rows give the same bytes.
-            zipped: Any = gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0)
-            file = stack.enter_context(zipped)
+        file = stack.enter_context(open_output(path, inputs=inputs))
         if format == "jsonl":
             yield lambda row: file.write(json_line(row))
         elif format == "json":
             yield stack.enter_context(_json_array(file))
+        elif format == "text":
+            yield lambda row: file.write(_text_line(row[str(text_column)]))
+        elif format == "docbin":
+            yield stack.enter_context(_docbin(file, str(text_column)))
         else:
             from .exports import EXPORTS
 
@@ -106,6 +124,26 @@ def write_rows(
             yield spool.add
             spool.columns = spool.columns or dict.fromkeys(columns)
             EXPORTS[format](spool, file)
+
+
+def _text_line(text: str | None) -> bytes:
+    return (" ".join(without_surrogates(text or "").splitlines()) + "\n").encode()
+
+
+@contextmanager
+def _docbin(file: IO[bytes], column: str) -> Iterator[Write]:
+    import spacy
+    from spacy.tokens import DocBin
+
+    tokenizer, docs = spacy.blank("en").tokenizer, DocBin(store_user_data=True)
+
+    def write(row: Fields) -> None:
+        doc = tokenizer(without_surrogates(row[column] or ""))
+        doc.user_data[ROW_KEY] = json_line(row).decode()
+        docs.add(doc)
+
+    yield write
+    file.write(docs.to_bytes())
 
 
 @contextmanager
