@@ -1,24 +1,24 @@
 """Lexicon files: our CSV, and the rows that a saved pipeline keeps."""
 
+import codecs
 import csv
 import dataclasses
-import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ..errors import InputError
 from .folding import slug
 from .schema import Entry
 
-logger = logging.getLogger("spacy_tidal")
-
 FORMAT = 1
 COLUMNS = tuple(field.name for field in dataclasses.fields(Entry))
 _LISTS = {"subgroups", "connotations", "pos", "variants", "other_meanings"}
 _UPPER = {"group", "connotations"}
-_LOWER = {"axis", "pos", "number", "other_meanings", "identity_use"}
+_LOWER = {"axis", "pos", "number", "other_meanings", "identity_use", "relation"}
+_OPTIONAL = ("note", "relation", "written")
+_FORMULA = re.compile(r"'*[=+\-@＝＋－＠]")
 
 
 def entry_from_row(row: Mapping[str, str]) -> Entry:
@@ -47,42 +47,23 @@ def read_packaged(path: Path) -> Iterator[Entry]:
         yield from map(entry_from_row, csv.DictReader(file))
 
 
-def read_entries(path: Path) -> list[Entry]:
-    """A user's lexicon. One bad row refuses the whole file, with its line and cause."""
-    from ..tables import read_small_csv
-
-    rows = read_small_csv(path)
-    if not rows:
-        raise InputError(f"{path} has no terms. It needs a header such as term,group and a row.")
-    names = _column_names(path, list(rows[0][1]))
-    entries = []
-    for line, cells in rows:
-        try:
-            if (version := cells.get("format") or str(FORMAT)) != str(FORMAT):
-                raise InputError(f"this spacy_tidal reads format {FORMAT}, not {version}")
-            entries.append(entry_from_row({names[k]: v for k, v in cells.items() if k in names}))
-        except InputError as error:
-            raise InputError(f"{path}, line {line}: {error}.") from None
-    return entries
+def write_entries(entries: Iterable[Entry], file: IO[bytes]) -> None:
+    """Our CSV, without the optional columns that no row uses."""
+    rows = [entry_to_row(entry) for entry in entries]
+    unused = {name for name in _OPTIONAL if not any(row[name] for row in rows)}
+    columns = [name for name in COLUMNS if name not in unused]
+    writer = csv.writer(codecs.getwriter("utf-8")(file))
+    writer.writerow([*columns, "format"])
+    writer.writerows([*(_guarded(row[name]) for name in columns), FORMAT] for row in rows)
 
 
-def _column_names(path: Path, header: list[str]) -> dict[str, str]:
-    """Our name for each column that we know, allowing "subgroup" for "subgroups" and so on."""
-    ours = {column.removesuffix("s"): column for column in COLUMNS}
-    names = {
-        name: ours[name.removesuffix("s")] for name in header if name.removesuffix("s") in ours
-    }
-    if missing := [name for name in ("term", "group") if name not in names.values()]:
-        raise InputError(
-            f'{path} has no column "{missing[0]}"; it has {", ".join(header)}. '
-            "A lexicon needs term and group."
-        )
-    for name in header:
-        if name not in names and name != "format":
-            if close := get_close_matches(name, COLUMNS, n=1, cutoff=0.8):
-                raise InputError(f'{path} has a column "{name}". Did you mean "{close[0]}"?')
-            logger.warning(f'{path}: a lexicon has no use for the column "{name}"; it is not read.')
-    return names
+def _guarded(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
 
 
 def to_stored(entries: Iterable[Entry]) -> dict[str, Any]:

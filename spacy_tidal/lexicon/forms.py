@@ -31,7 +31,26 @@ def pluralize(noun: str) -> str:
     return pattern.sub(ending, noun, count=1)
 
 
+def without_possessive(text: str) -> str:
+    return re.sub(r"(?<=\w)['’][sS]?$", "", text)
+
+
+def _listed_form(entry: "Entry") -> Form:
+    """The one identity term in a row that lists a form: "maori" in "maori man"."""
+    text = entry.written if entry.relation == "variant" else without_possessive(entry.written)
+    if entry.relation == "compound":
+        text = text.rsplit(maxsplit=1)[0]
+    if text.lower() == entry.term.lower():
+        return Form(text, "head", entry.number == "plural")
+    plurals = (entry.plural, pluralize(entry.term), f"{entry.term}s")
+    if text.lower() in map(str.lower, plurals):
+        return Form(text, "plural", True)
+    return Form(text, "variant")
+
+
 def derive_forms(entry: "Entry") -> list[Form]:
+    if entry.written:
+        return [_listed_form(entry)]
     inflects = "noun" in entry.pos and entry.number not in ("plural", "invariant")
     forms = [Form(entry.term, "head", entry.number == "plural")]
     if inflects or (entry.plural and not entry.noun):

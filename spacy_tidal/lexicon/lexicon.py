@@ -20,6 +20,7 @@ LexiconSource = Union[None, str, PathLike[str], "Lexicon", Sequence[str | PathLi
 
 # A term with senses in several files takes its label from the earliest.
 _DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")
+_PHRASES = ("possessive", "compound")
 
 
 class Sense(NamedTuple):
@@ -57,13 +58,18 @@ class Lexicon:
 
     @classmethod
     def load(cls, source: LexiconSource = None) -> "Lexicon":
-        """Read a file, or merge a list of files in which "default" names the packaged lexicon."""
+        """Read a file, or merge a list of files in which "default" names the packaged lexicon.
+
+        A file is a CSV in our columns or in those of Google's TIDAL, or LMF XML.
+        """
         if isinstance(source, Lexicon):
             return source
         if source is None or source == "default":
             return cls.default()
         if isinstance(source, str | PathLike):
-            return cls(files.read_entries(Path(source)))
+            from .reading import read_file  # the forgiving readers are slow to import
+
+            return cls(read_file(Path(source), cls.default).whole())
         if not source:
             raise InputError('The list of lexicons is empty. Name a file, or "default".')
         return cls(entry for part in source for entry in cls.load(part))
@@ -101,7 +107,8 @@ class Lexicon:
 
     def lookup(self, text: str) -> tuple[Sense, ...]:
         """Every sense of a written form, or none."""
-        return self.index.get(_key(text), ())
+        key = _key(text)
+        return self.index.get(key) or self._phrases.get(key, ())
 
     def identity(self, text: str) -> Identity | None:
         """The record that a mention of this form gets."""
@@ -117,16 +124,30 @@ class Lexicon:
     @cached_property
     def index(self) -> dict[tuple[str, ...], tuple[Sense, ...]]:
         """The senses of each form, by its folded words."""
-        claims = defaultdict(list)
+        claims: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
+        implied: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
         for entry in self:
+            target = implied if entry.relation in _PHRASES else claims
             for form in entry.forms():
                 if key := _key(form.text):
-                    claims[key].append(Sense(entry, form))
+                    target[key].append(Sense(entry, form))
+        # "maori man" speaks for "maori" only where no row does.
+        for key, senses in implied.items():
+            claims.setdefault(key, senses)
         index = {key: _settle(senses) for key, senses in claims.items()}
         for key in claims:
             if len(key) > 1 and all(len(word) > 1 for word in key):
                 index.setdefault(("".join(key),), index[key])
         return index
+
+    @cached_property
+    def _phrases(self) -> dict[tuple[str, ...], tuple[Sense, ...]]:
+        """Compounds and possessives can be looked up, but a mention is never one of them."""
+        phrases: dict[tuple[str, ...], tuple[Sense, ...]] = defaultdict(tuple)
+        for entry in self:
+            if entry.relation in _PHRASES:
+                phrases[_key(entry.written)] += (Sense(entry, Form(entry.written, "variant")),)
+        return dict(phrases)
 
     @cached_property
     def _trie(self) -> Trie:
@@ -157,7 +178,8 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def _is_own(sense: Sense) -> bool:
-    return sense.form.role in ("head", "plural")
+    # TIDAL gives nearly every form a row, so there a row of its own says nothing.
+    return sense.form.role in ("head", "plural") and not sense.entry.relation
 
 
 def _settle(senses: list[Sense]) -> tuple[Sense, ...]:
@@ -166,10 +188,13 @@ def _settle(senses: list[Sense]) -> tuple[Sense, ...]:
         return (senses[0],)
     own = {(s.entry.group, s.entry.subgroups) for s in senses if _is_own(s)}
     kept: dict[Entry, Sense] = {}
+    listed: dict[Entry, Sense] = {}
     for sense in senses:
-        if _is_own(sense) or (sense.entry.group, sense.entry.subgroups) not in own:
+        if sense.entry.relation:
+            listed.setdefault(sense.entry, sense)
+        elif _is_own(sense) or (sense.entry.group, sense.entry.subgroups) not in own:
             kept.setdefault(sense.entry, sense)
-    return tuple(kept.values())
+    return (*kept.values(), *listed.values())
 
 
 def _unique(items: Iterable[str]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ _CHOICES = {
     "number": ("singular", "plural", "invariant"),
     "other_meanings": ("name", "place", "word", "language"),
     "identity_use": ("mostly", "sometimes", "rarely"),
+    "relation": ("head", "variant", "possessive", "compound"),
 }
 
 
@@ -37,6 +38,9 @@ class Entry:
     identity_use: str = ""
     source: str = ""
     note: str = ""
+    # For a source that gives each form its own row, as TIDAL does. `term` is still the head.
+    relation: str = ""
+    written: str = ""
 
     def __post_init__(self) -> None:
         self._check()
@@ -56,6 +60,10 @@ class Entry:
             raise InputError(
                 f"the group {self.group!r} must be a name in capitals, digits and underscores: "
                 f"{', '.join(GROUPS)}, or one of your own such as CASTE"
+            )
+        if bool(self.written) == (self.relation in ("", "head")):
+            raise InputError(
+                "written and a relation of variant, possessive or compound go together"
             )
         for field in ("connotations", "pos"):
             if not getattr(self, field):
