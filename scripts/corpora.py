@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -66,14 +67,22 @@ def c4(data: Path, *, control: bool) -> list[str]:
 
 
 def training_texts(data: Path) -> list[Text]:
-    """All the texts that detectors may learn from: none shares a passage with evaluation data."""
-    held_out = [text for text, _ in civil_comments(data, "val")]
-    banned = {_whole(text) for text in held_out}
-    if locate(data, SENSES_DEV):
-        for row in read_rows(data, SENSES_DEV):
-            banned.update(_passages(row["text"]))
+    """All the texts that detectors may learn from."""
     texts = {found.text: found for found in _candidates(data) if found.text.strip()}
-    return [found for found in texts.values() if banned.isdisjoint(_passages(found.text))]
+    return [found for found in texts.values() if not is_held_out(data, found.text)]
+
+
+def is_held_out(data: Path, text: str) -> bool:
+    """Whether a text is a Civil Comments `val` row, or shares ten words with the sense test set."""
+    return not _banned(data).isdisjoint(_passages(text))
+
+
+@cache
+def _banned(data: Path) -> set[str]:
+    banned = {_whole(text) for text, _ in civil_comments(data, "val")}
+    for row in read_rows(data, SENSES_DEV) if locate(data, SENSES_DEV) else ():
+        banned.update(_passages(row["text"]))
+    return banned
 
 
 def _candidates(data: Path) -> Iterator[Text]:

@@ -37,8 +37,6 @@ def save_trained_part(model: Model, path: Path) -> None:
 
 def load_trained_part(model: Model, path: Path) -> None:
     """Initialize the model from its base encoder, and add what training changed."""
-    if not path.is_file():
-        raise InputError(f"The weights file {path} does not exist.")
     with numpy.load(path) as file:
         arrays = dict(file)
     if arrays["format"] > FORMAT:

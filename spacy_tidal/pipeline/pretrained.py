@@ -74,7 +74,10 @@ class PretrainedPipe(Stored, TrainablePipe):
     def _load(self) -> None:
         if not self._has_parameters and self.weights is not None:
             packaged = DATA / "weights" / self.PACKAGED_FILE
-            self._load_weights(packaged if self.weights == PACKAGED else Path(self.weights))
+            path = packaged if self.weights == PACKAGED else Path(self.weights)
+            if not path.is_file():
+                raise InputError(f"{self.name}: the weights file {path} does not exist.")
+            self._load_weights(path)
             self._has_parameters = self._is_trained = True
 
     def _require_trained(self) -> None:

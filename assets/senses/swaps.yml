@@ -1,0 +1,45 @@
+# Term swaps: real sentences, with an ambiguous term put where its sense is already settled.
+#   replace: words whose place the term takes      before: a class of noun to put the term before
+#   after: words that must come just before        most: how many examples to make at most
+- mention: true
+  replace: [muslim, jewish, hispanic, latino, arab, aboriginal, non-white, caucasian, asian, sikh]
+  terms: [black, white, Black, White, black, white, brown, native, Native, Indian, indigenous]
+  most: 5000
+- mention: true
+  replace: [muslims, jews, hispanics, latinos, arabs, atheists, homosexuals, palestinians, lesbians]
+  terms: [blacks, whites, Blacks, Whites, gays, natives, Natives, Indians, Poles, Germans, Christians, queers, straights, seniors]
+  most: 2500
+- mention: true
+  replace: [homosexual, heterosexual, lesbian, transgender, bisexual, lgbt, lgbtq, transgendered]
+  terms: [straight, straight, trans, trans, queer, gay, bi, cis]
+  most: 2500
+- mention: true
+  replace: [muslim, jewish, homosexual, transgender, atheist, autistic, lesbian]
+  after: [am, "'m", "’m", "'re", "’re", being, born, or, be, are, is, not]
+  terms: [black, white, gay, straight, trans, queer, deaf, disabled, Polish, French, Irish, Christian]
+  most: 1500
+- mention: true
+  before: person
+  terms: [black, white, Black, black, white, brown, gay, straight, trans, queer, deaf, blind, disabled, Polish, French, German, Indian, Chinese, Irish, Christian, Catholic, young, male, female]
+  most: 10000
+- mention: false
+  replace: [red, blue, green, purple, grey, gray, pink, orange, silver, golden, dark, wooden]
+  terms: [black, white, black, white, brown, yellow]
+  most: 5000
+- mention: false
+  before: thing
+  terms: [black, white, black, white, black, white, Black, White, brown, brown, yellow, straight, native, French, German, Indian, Chinese, Dutch, Turkish, old]
+  most: 14000
+- mention: false
+  replace: [directly, immediately, quickly, consecutive, honest]
+  terms: [straight]
+  most: 1200
+- mention: false
+  replace: [enabled, removed, blocked, deleted, installed]
+  terms: [disabled]
+  most: 300
+- mention: false
+  replace: [smith, johnson, jones, miller, williams, wilson, davis, taylor, walker, moore, harper, sanders, clinton, comey, morneau, trudeau, ryan, mccain, sessions, mueller]
+  capitalised: true
+  terms: [White, Black, Brown, White, Black, Brown, Young, Gay, French]
+  most: 3500

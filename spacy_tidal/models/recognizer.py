@@ -1,0 +1,132 @@
+"""The architectures of `identity_ner`, and its weights file."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy
+from spacy.attrs import LOWER
+from spacy.tokens import Doc
+from spacy.util import registry
+from spacy.vocab import Vocab
+from thinc.api import (
+    HashEmbed,
+    Linear,
+    Maxout,
+    Model,
+    chain,
+    concatenate,
+    to_numpy,
+    with_array,
+    zero_init,
+)
+from thinc.types import Floats2d, Ints2d
+
+from ..errors import InputError
+from ..lexicon import GROUPS
+from .word_table import WordTable, find_rows
+
+FORMAT = 1
+# A span is no mention, or one of a packaged group, or one of a user's own group.
+CLASSES = ("NONE", *GROUPS, "OTHER")
+# The Docs, and each candidate's first and last token, counted through all the Docs
+Candidates = tuple[list[Doc], Ints2d]
+
+
+@registry.architectures("spacy_tidal.SpanRecognizer.v1")
+def span_recognizer(
+    tok2vec: Model[list[Doc], list[Floats2d]], hidden_width: int
+) -> Model[Candidates, Floats2d]:
+    """Classifies a span by the vectors of its first and last tokens."""
+    hidden = Maxout(hidden_width, nP=2, normalize=True)
+    classifier: Model = chain(hidden, Linear(len(CLASSES), hidden_width, init_W=zero_init))
+    return Model("span_recognizer", _classify, init=_init, layers=[tok2vec, classifier])
+
+
+@registry.architectures("spacy_tidal.WordTableEmbed.v1")
+def word_table_embed(width: int, rows: int) -> Model[list[Doc], list[Floats2d]]:
+    """A token's row of the word table, with learnt vectors for its spelling, suffix and shape."""
+    learnt = [
+        HashEmbed(width // 2, size, column=column, seed=column, dropout=0.0)
+        for column, size in enumerate((rows, rows // 4, rows // 16))
+    ]
+    fixed: Model = Model("word_table", _look_up, init=_init_table, dims={"nO": None})
+    mix = Maxout(width, nP=2, normalize=True, dropout=0.0)
+    features: Model = Model("features", _features)
+    return chain(features, with_array(chain(concatenate(fixed, *learnt), mix)))  # type: ignore[arg-type]
+
+
+def save_parameters(model: Model, path: Path) -> None:
+    arrays: dict[str, Any] = {
+        key: to_numpy(node.get_param(name)).astype("float16") for key, node, name in _slots(model)
+    }
+    with path.open("wb") as file:
+        numpy.savez_compressed(file, format=FORMAT, **arrays)
+
+
+def load_parameters(model: Model, path: Path) -> None:
+    with numpy.load(path) as file:
+        arrays = dict(file)
+    if arrays.pop("format") > FORMAT:
+        raise InputError(f"{path} was written by a later spacy_tidal. Upgrade it.")
+    slots = list(_slots(model.initialize()))
+    shapes = {key: node.get_param(name).shape for key, node, name in slots}
+    if shapes != {key: array.shape for key, array in arrays.items()}:
+        raise InputError(
+            f"The weights in {path.name} do not fit this component's model. "
+            "To train your own, set weights to null."
+        )
+    for key, node, name in slots:
+        node.set_param(name, node.ops.asarray(arrays[key].astype("float32")))
+
+
+def _slots(model: Model) -> Iterator[tuple[str, Model, str]]:
+    if any(node.shims for node in model.walk()):
+        raise InputError("A weights file cannot hold a transformer. Use nlp.to_disk.")
+    layers = (node for node in model.walk() if node.param_names)
+    return (
+        (f"{i}/{name}", node, name) for i, node in enumerate(layers) for name in node.param_names
+    )
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    tok2vec, classifier = model.layers
+    docs = [Doc(Vocab(), words=["sample", "words"])]
+    width = tok2vec.initialize(X=docs).predict(docs)[0].shape[1]
+    classifier.initialize(X=model.ops.alloc2f(2, 2 * width))
+
+
+def _classify(model: Model, candidates: Candidates, is_train: bool) -> tuple[Floats2d, Callable]:
+    (tok2vec, classifier), (docs, ends), ops = model.layers, candidates, model.ops
+    vectors, backprop_tokens = tok2vec(docs, is_train)
+    tokens: Any = ops.flatten(vectors)
+    logits, backprop_spans = classifier(tokens[ends].reshape(len(ends), -1), is_train)
+
+    def backprop(d_logits: Floats2d) -> Candidates:
+        d_tokens = ops.alloc2f(*tokens.shape)
+        d_ends = ops.as_contig(backprop_spans(d_logits).reshape(-1, tokens.shape[1]))
+        ops.scatter_add(d_tokens, ops.as_contig(ends.ravel()), d_ends)
+        backprop_tokens(ops.unflatten(d_tokens, ops.asarray1i([len(doc) for doc in docs])))
+        return candidates
+
+    return logits, backprop
+
+
+def _features(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
+    # Only what the tokenizer gives, so that no other component can change a prediction.
+    return [
+        model.ops.asarray(doc.to_array([LOWER, "SUFFIX", "SHAPE"])) for doc in docs
+    ], lambda _: []
+
+
+def _init_table(model: Model, X: Any = None, Y: Any = None) -> None:
+    # As attributes, the table is saved with the pipeline and left alone by the optimizer.
+    table = WordTable.packaged()
+    model.attrs.update(keys=table.keys, steps=table.steps)
+    model.set_dim("nO", table.steps.shape[1])
+
+
+def _look_up(model: Model, ids: Any, is_train: bool) -> tuple[Floats2d, Callable]:
+    table = WordTable(model.attrs["keys"], model.attrs["steps"])
+    vectors = table.vectors(find_rows(table.keys, to_numpy(ids[:, 0])))
+    return model.ops.asarray2f(vectors), lambda _: model.ops.xp.zeros_like(ids)
