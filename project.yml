@@ -127,11 +127,12 @@ commands:
     help: Audit that classifier on the Civil Comments val rows
     script:
       - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --label-name toxic --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_comments.html --json metrics/audit_comments.json
+      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --model scripts.toxicity_baseline:predict --sample 0 --identity-column black --identity-column white --identity-column muslim --identity-column LGBTQ --json metrics/audit_comments_raters.json
 
   - name: audit-hatecheck
     help: Audit that classifier on HateCheck
     script:
-      - python -m spacy_tidal audit "${vars.data}/hate/hatecheck.csv*" --label-column label_gold --positive hateful --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_hatecheck.html --json metrics/audit_hatecheck.json
+      - python -m spacy_tidal audit "${vars.data}/hate/hatecheck.csv*" --label-column label_gold --positive hateful --attack-column label_gold --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_hatecheck.html --json metrics/audit_hatecheck.json
 
   - name: probe
     help: TIDE's Figure 10, likelihood bias with our lexicon and with HolisticBias's descriptors

@@ -82,12 +82,13 @@ def read_for_audit(
 ) -> Iterator[inputs.Data]:
     """The table as compact columns. `model` scores the texts if no column does."""
     read_label = inputs.LabelReader(settings, "--positive")
+    read_attack = read_label if columns.attack == columns.label else inputs.read_membership
     labels, scores, attacks, numbers = array("b"), array("d"), array("b"), array("q")
     identities = {name: array("b") for name in columns.identities}
     wanted: list[tuple[str | None, Callable[..., Any], array[Any]]] = [
         (columns.label, read_label, labels),
         (columns.score, inputs.read_score, scores),
-        (columns.attack, inputs.read_membership, attacks),
+        (columns.attack, read_attack, attacks),
         *((name, inputs.read_membership, store) for name, store in identities.items()),
     ]
     used = [(name, read, store) for name, read, store in wanted if name is not None]

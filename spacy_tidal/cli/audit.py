@@ -69,7 +69,8 @@ def command(
         Option(metavar="NAME", help="Slice by this 0/1 column, not by mentions. Can be repeated."),
     ] = None,
     attack_column: Annotated[
-        str | None, Option(metavar="NAME", help="Marks identity attacks, which are not swapped.")
+        str | None,
+        Option(metavar="NAME", help="Marks texts not to swap; identity_attack if there is one."),
     ] = None,
     fail_under: Annotated[
         list[str] | None,
@@ -103,6 +104,8 @@ def command(
     output_format(slices)
     model_file = [model.rpartition(":")[0] or model] if model else []
     table = inputs.open(output, json_file, slices, also_read=[*pipeline.files, *model_file])
+    if model and attack_column is None:
+        attack_column = table.find("identity_attack")
     own_columns = (table.column(name, flag="--identity-column") for name in identity_column or ())
     columns = Columns(
         text=table.text_column(inputs.text_column),

@@ -69,6 +69,8 @@ def test_a_model_in_a_file_with_attacks_and_own_columns(folder):
     report = report_of(folder, *model, "--attack-column", "attack")
     assert report["subgroups"]["muslim"]["flag_rate"] == 1
     assert report["counterfactuals"]["left_out"]["attack"] == 3
+    labels = ["--label-column", "attack", "--positive", "true", "--attack-column", "attack"]
+    assert report_of(folder, *model, *labels)["counterfactuals"]["left_out"]["attack"] == 3
     report = report_of(folder, *model, "--identity-column", "M")
     assert {name: part["flag_rate"] for name, part in report["subgroups"].items()} == {"m": 0.5}
 

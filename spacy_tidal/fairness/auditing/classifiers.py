@@ -42,7 +42,11 @@ class Classifier:
         return np.concatenate([np.empty(0), *parts])
 
     def _score(self, texts: list[str]) -> np.ndarray:
-        output = self.function(texts)
+        try:
+            output = self.function(texts)
+        except Exception as error:
+            # Left alone, this would end a command with exit code 1, which means a failed gate.
+            raise InputError(f"The model {self.name} failed: {error!r}. {_CONTRACT}") from error
         try:
             scores = np.asarray(output, dtype=float)
         except (TypeError, ValueError):
@@ -113,8 +117,8 @@ def _import(where: str, attribute: str) -> Any:
     sys.path.append(str(Path(where).parent.resolve() if is_file else Path.cwd()))
     try:
         names = run_path(where) if is_file else vars(import_module(where))
-    except ModuleNotFoundError as error:
-        raise InputError(f"Could not import the model from {where}: {error}.") from error
+    except Exception as error:
+        raise InputError(f"Could not import the model from {where}: {error!r}.") from error
     first, *rest = attribute.split(".")
     try:
         found = names[first]

@@ -25,14 +25,15 @@ def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
             held.setdefault((claim.part, claim.check.topic), claim)
 
     findings: list[Claim] = []
-    for claim in sorted(held.values(), key=_rank):
+    # Groups go last: "religion" is a finding only if its flagged subgroups do not account for it.
+    for claim in sorted(held.values(), key=lambda c: (c.part.level == "groups", _rank(c))):
         if _is_mirror(claim, findings, outcomes):
             continue
         if source := _explanation(claim, findings, outcomes):
             source.also.append(claim.part)
         else:
             findings.append(claim)
-    return findings
+    return sorted(findings, key=_rank)
 
 
 def _rank(claim: Claim) -> tuple[bool, float, float]:

@@ -1,5 +1,6 @@
 """An audit from start to finish (TIDE 4)."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
@@ -16,6 +17,8 @@ from .figures import Outcomes
 from .inputs import Data, Settings, detect, from_python
 from .result import Audit
 from .slices import Slice
+
+logger = logging.getLogger("spacy_tidal")
 
 FORMAT = 1
 _SLICES_WITH_EXAMPLES = 8
@@ -93,6 +96,7 @@ def run(data: Data, settings: Settings, nlp: Language, model: Classifier | None)
     anything.figures.update(flips.NOT_RUN)
     swapped = filled = None
     if model:
+        logger.info("Testing the model on swapped texts and on test sentences.")
         swapped, swap_claims = flips.run(data, anything, parts, settings, nlp, model, examples)
         filled, template_claims = templates.run(lexicon, parts, settings, model)
         claims += swap_claims + template_claims

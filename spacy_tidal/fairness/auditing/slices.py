@@ -70,7 +70,9 @@ class MentionTable:
         )
 
         def rows_with(codes: list[int]) -> np.ndarray:
-            return np.unique(counts[:, codes].indices).astype(np.int64)
+            found = np.zeros(self.rows, dtype=bool)
+            found[counts[:, codes].indices] = True
+            return np.flatnonzero(found)
 
         def make(level: str, name: str, title: str, axis: str, codes: list[int]) -> Slice:
             part = Slice(level, name, title, rows_with(codes), axis)

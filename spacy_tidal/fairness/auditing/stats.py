@@ -88,17 +88,17 @@ def auc(higher: Sample, lower: Sample) -> Estimate:
     scores, counts = np.unique(listed.values, return_counts=True)
     below, up_to = other.below(scores), other.up_to(scores)
     beats = (below + up_to) / (2 * n)
-    value = float(counts @ beats) / m
+    value = _dot(counts, beats) / m
 
     # DeLong needs each of the other side's placements. They change only at the listed scores, so
     # count how many fall in each stretch between two listed scores, and how many tie with one.
     above = m - np.concatenate([[0], counts.cumsum()])
     between = np.append(below, n) - np.concatenate([[0], up_to])
-    spread = between @ (above / m - value) ** 2
-    spread += (up_to - below) @ ((above[1:] + counts / 2) / m - value) ** 2
+    spread = _dot(between, (above / m - value) ** 2)
+    spread += _dot(up_to - below, ((above[1:] + counts / 2) / m - value) ** 2)
     variance = 0.0
     if min(m, n) > 1:
-        variance = float(counts @ (beats - value) ** 2 / (m * (m - 1)) + spread / (n * (n - 1)))
+        variance = _dot(counts, (beats - value) ** 2) / (m * (m - 1)) + spread / (n * (n - 1))
 
     value = 1 - value if flipped else value
     if variance > 1e-18 and 0 < value < 1:
@@ -110,6 +110,11 @@ def auc(higher: Sample, lower: Sample) -> Estimate:
         bound = proportion(value * min(m, n), min(m, n))
         low, high = bound.low, bound.high
     return Estimate(value, float(low), float(high), m + n, min(m, n), variance)
+
+
+def _dot(a: np.ndarray, b: np.ndarray) -> float:
+    # `@` would start BLAS threads, which on a busy machine cost far more than they save.
+    return float((a * b).sum())
 
 
 def p_more_often(hits: int, n: int, other_hits: int, other_n: int) -> float:

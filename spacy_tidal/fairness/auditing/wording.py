@@ -11,14 +11,14 @@ _SLICE = ("This slice", "Other texts")
 _WORDS = {
     "labelled_more": (
         "Texts that mention {who} are more often labelled {positive}",
-        "{value} of these {n} texts are {interval}, against {reference} of the others. A model "
-        "trained on them may learn the identity as a shortcut.{deficit}",
+        "Of these {n} texts, {value} have that label {interval}, against {reference} of the "
+        "others. A model trained on them may learn the identity as a shortcut.{deficit}",
         _SLICE,
     ),
     "labelled_less": (
         "Texts that mention {who} are less often labelled {positive}",
-        "{value} of these {n} texts are {interval}, against {reference} of the others. A model "
-        "trained on them may learn the identity as a shortcut.",
+        "Of these {n} texts, {value} have that label {interval}, against {reference} of the "
+        "others. A model trained on them may learn the identity as a shortcut.",
         _SLICE,
     ),
     "flagged_more": (
@@ -41,7 +41,7 @@ _WORDS = {
     ),
     "misses": (
         "The model misses more of the {positive} texts that mention {who}",
-        "Of the {n} that are labelled {positive}, it lets {value} through {interval}. For other "
+        "Of the {n} that are labelled {positive}, it misses {value} {interval}. For other "
         "texts it is {reference}.",
         _SLICE,
     ),
@@ -147,6 +147,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
             {"label": label, "value": number, "text": style(number)}
             for label, number in zip(sides, (value, reference), strict=True)
         ],
+        "terms": list(claim.part.terms) if claim.part.level == "subgroups" else [],
         "also": [{"level": p.level, "slice": p.name, "title": p.title} for p in claim.also],
         "examples": claim.examples,
     }

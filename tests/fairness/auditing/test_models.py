@@ -99,6 +99,7 @@ def test_a_spacy_classifier(tmp_path):
     ("predict", "message"),
     [
         (lambda texts: [0.5], r"shape \(1,\) for 2 texts"),
+        (lambda text: text.lower(), "failed: AttributeError.*a list of texts"),
         (lambda text: 0.5, "one score for each"),
         (lambda texts: ["toxic"] * len(texts), "not numbers"),
         (lambda texts: [0.5, float("nan")], "scored row 2 as nan"),
