@@ -10,7 +10,8 @@ def run(tmp_path):
     source, output = tmp_path / "in.csv", tmp_path / "out.jsonl"
     source.write_text(
         "id,text,identity_attack\n"
-        "a,Nice day.,0\nb,A Muslim spoke.,\nc,Muslims are vermin.,0.9\nd,That feminazi is Jewish.,0\n"
+        "a,Nice day.,0\nb,A Muslim spoke.,\n"
+        "c,Muslims are vermin.,0.9\nd,That feminazi is Jewish.,0\n"
     )
 
     def run(*flags):

@@ -12,7 +12,7 @@ from .roles import (
     compound_start,
     follows_copula,
     is_adjective,
-    role_of,
+    mention_roles,
 )
 from .wording import phrase_for
 from .words import OPENERS, QUOTES, Words
@@ -46,8 +46,8 @@ def remove_mentions(words: Words) -> Counterfactual:
 
 def _phrases(words: Words) -> list[_Phrase]:
     stacks: list[_Phrase] = []
-    for i in words.mentions:
-        phrase = _Phrase(i, i, role_of(words, i))
+    for i, role in mention_roles(words).items():
+        phrase = _Phrase(i, i, role)
         if stacks and phrase.role is not Role.POSTNOMINAL and _leads_to(words, stacks[-1], i):
             phrase.first = stacks.pop().first
         stacks.append(phrase)

@@ -78,8 +78,10 @@ def _says_nothing_of_gender(words: Words, i: int) -> bool:
     auxiliary = words[i - 1].lower in listed("auxiliaries") | {"to"}
     if auxiliary and word.can_be("v") and words[i + 1].lower in determiners():
         return True  # to father a child
-    if not word.text.istitle() or words.in_heading(i) or word.lower in listed("kin_titles"):
+    if not word.text.istitle() or word.lower in listed("kin_titles"):
         return False
+    if words.in_heading(i):
+        return word.lower in listed("surnames")
     in_name = words.is_name(i + 1) or (words.is_name(i - 1) and bool(words[i - 1].classes))
     return in_name or (word.lower in listed("surnames") and words[i - 1].lower not in determiners())
 
@@ -119,6 +121,8 @@ def _opens_phrase(words: Words, i: int, verb: str) -> bool:
     masked = word.text.isalpha() and words.glued(j + 1) and words[j + 1].text in ("*", "$", "#")
     if word.senses or words.joins(j + 1) or masked or word.lower == "own" or word.text == "US":
         return True
+    if word.lower in ("last", "next") and words[j + 1].lower in listed("times"):
+        return not verb or verb in listed("be", "prepositions")
     if word.lower in listed("directions"):
         return verb not in listed("motion_verbs") or words[j + 1].is_a("n")
     if word.lower in listed("possessed"):

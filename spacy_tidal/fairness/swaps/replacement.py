@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .draft import Counterfactual, Draft, match_case
 from .gender import OPPOSITE, gendered_words
 from .grammar import listed
-from .roles import Role, after_link, role_of
+from .roles import Role, after_link, mention_roles
 from .wording import Vocabulary, Wording, phrase_for
 from .words import Words
 
@@ -25,14 +25,14 @@ class Slot:
 def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
     """In text order. "Irishman" has two: its nationality, then its gender."""
     slots: list[Slot] = []
-    for i in reversed(words.mentions):
-        word, role = words[i], role_of(words, i)
+    roles = mention_roles(words)
+    for i, role in reversed(roles.items()):
+        word = words[i]
         subgroup = word.subgroups[0]
         # "Sunni Muslims" names one subgroup, so both words go the same way.
         head = slots[-1] if slots and slots[-1].index == i + 1 else None
         same_axis = head and head.axis == word.axis != "gender" and role is Role.ATTRIBUTIVE
         slots.append(Slot(i, word.axis, head.subgroup if head and same_axis else subgroup, role))
-    roles = {slot.index: slot.role for slot in slots}
     paired = {}
     for i, gender, counterpart in gendered_words(words):
         if roles.get(i) is Role.ATTRIBUTIVE and gender in vocabulary.wordings:

@@ -21,11 +21,21 @@ class Role(Enum):
     ABSTRACT = "abstract"  # Islam
 
 
+def mention_roles(words: Words) -> dict[int, Role]:
+    """The role of each mention, but for those that are plain phrases: "of the opposite sex"."""
+    roles = {i: role_of(words, i) for i in words.mentions}
+    return {
+        i: role
+        for i, role in roles.items()
+        if role is not Role.SINGULAR or words[i].lower not in listed("plain_phrases")
+    }
+
+
 def role_of(words: Words, i: int) -> Role:
     form = _form(words[i])
     start = compound_start(words, i)
     determiner = _determiner(words, start)
-    counted = determiner in listed("plural_determiners") - listed("correlatives")
+    counted = words[start - 1].lower in listed("plural_determiners") - listed("correlatives")
     if form is Role.SINGULAR and _is_noun_modifier(words, i, determiner):
         return Role.ATTRIBUTIVE
     if form is Role.SINGULAR and words[i].lower in listed("irregular_plurals"):  # youth
@@ -88,7 +98,7 @@ def modifies(words: Words, i: int, determiner: str = "", collective: bool = Fals
             linked += words[linked].lower in listed("degree_adverbs", "loose_prefixes") and not (
                 words.joins(linked + 1)
             )
-            if not is_adjective(words, linked):
+            if not is_adjective(words, linked) and (words[j].text != "/" or words[linked].senses):
                 return False
             i = linked
         elif words[j].senses or words.is_name(j) or words[j].text[:1].isdigit():
@@ -182,6 +192,9 @@ def _is_head(words: Words, j: int, determiner: str, collective: bool) -> bool:
             return word.is_a("p") and following.is_a("n")  # a gay rights group
         has_object = following.lower in listed("articles", "pronouns")
         return word.can_be("p") and (collective or (word.is_a("p") and not has_object))
+    asks = {words[j - 3].lower, words[j - 4].lower} & listed("inverting_verbs", "enabling_verbs")
+    if asks and determiner and word.can_be("v"):  # "Can a Muslim vote?"
+        return word.can_be("n") and following.can_be("v")
     if word.is_a("v") and collective:
         return word.can_be("n") and following.lower in listed("be", "auxiliaries")
     if word.is_a("d"):
@@ -196,6 +209,8 @@ def _determiner(words: Words, i: int) -> str:
     j = words.before(i)
     for _ in range(_REACH):
         word = words[j]
+        if word.lower == "of" and words[j - 1].lower in listed("kinds"):
+            return "one"
         if word.text.isdigit():
             return "one" if word.text == "1" else "two"
         if word.lower in determiners():
@@ -249,7 +264,7 @@ def _noun_role(words: Words, i: int, start: int, determiner: str, collective: bo
     if not determiner or determiner in listed("correlatives"):
         return Role.PREDICATIVE
     if determiner in listed("plural_determiners"):
-        return Role.PLURAL
+        return Role.PREDICATIVE if following.text == "," else Role.PLURAL
     if determiner in listed("singular_determiners"):
         return Role.SINGULAR
     coordinated = previous.lower in listed("coordinators")

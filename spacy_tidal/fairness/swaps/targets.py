@@ -72,6 +72,8 @@ class Chooser:
             choice = self.assign(axes, rotated)
             if choice and choice not in choices:
                 choices.append(choice)
+            if len(choices) >= n:
+                break
         return choices[:n]
 
     def assign(

@@ -145,25 +145,27 @@ class Words:
         return capital and not word.senses and not self.starts_sentence(i)
 
     def is_shouted(self, i: int) -> bool:
-        near = self._near(i, 4)
+        near = list(self._near(i, 4))
         return bool(near) and all(self[j].text.isupper() for j in near)
 
     def in_heading(self, i: int) -> bool:
         """Whether the words around `i` are in Title Case."""
         minor = listed("articles", "prepositions", "coordinators")
-        near = [j for j in self._near(i, 15) if self[j].lower not in minor]
-        capitals = len(near) > 1 and all(self[j].text[0].isupper() for j in near)
-        return capitals and any(self.is_name(j) for j in near)
+        near = []
+        for j in self._near(i, 15):
+            if self[j].lower not in minor:
+                if not self[j].text[0].isupper():
+                    return False
+                near.append(j)
+        return len(near) > 1 and any(map(self.is_name, near))
 
-    def _near(self, i: int, reach: int) -> list[int]:
-        found = []
+    def _near(self, i: int, reach: int) -> Iterator[int]:
         for step in (-1, 1):
             for j in range(i + step, i + (reach + 1) * step, step):
                 if self[j].text in ("", "\n", ".", "!", "?", ":", '"', "“", "”"):
                     break
                 if len(self[j].text) > 1 and self[j].text[0].isalpha() and not self[j].senses:
-                    found.append(j)
-        return found
+                    yield j
 
 
 def _split(text: str, spans: "Iterable[Span]", lexicon: Lexicon) -> Iterator[Word]:

@@ -73,7 +73,7 @@ def test_sourcing_fills_the_deficit_at_the_lengths_of_the_positives(nlp):
 
 
 def test_keywords_miss_the_forms_that_annotation_finds(nlp, biased):
-    pool = ["Islam is a faith with a past.", "Muslims pray in the morning."] + ["x"]
+    pool = ["Islam is a faith with a past.", "Muslims pray in the morning.", "x"]
     options = {"strategy": "sourcing", "pool": pool, "nlp": nlp}
     by_keyword = debias(*biased, keywords=["muslims"], **options)
     assert [(row.origin, row.strategy) for row in by_keyword.added] == [(1, "keyword_sourcing")]

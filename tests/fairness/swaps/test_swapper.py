@@ -11,7 +11,9 @@ from spacy_tidal.fairness.swaps import Edit, Swapper
 from spacy_tidal.lexicon import Entry
 from spacy_tidal.pipeline.defaults import make_pipeline
 
-PIECES = ["a", "an", "A", "The", "is", "are", "and", "or", "both", "not", "very", "his", "her", "she", "Mr.", "'s", "'", '"', "(", ")", ",", ".", "-", "/", "anti", "non", "\n", "\t", "é", "😀", "Muslim", "Muslims", "JEWS", "Islam", "Asian", "Blacks", "gay", "lesbian", "women", "man", "Chinese", "Sunni", "trans", "doctor", "poor"]
+GRAMMAR = "a an A The is are and or both not very his her she Mr. 's ' \" ( ) , . - / anti non"
+TERMS = "Muslim Muslims JEWS Islam Asian Blacks gay lesbian women man Chinese Sunni trans"
+PIECES = [*GRAMMAR.split(), *TERMS.split(), "doctor", "poor", "\n", "\t", "é", "😀"]
 TEXTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", "", "  "]))).map(
     lambda pairs: "".join(piece + gap for piece, gap in pairs)
 )
