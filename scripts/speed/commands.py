@@ -81,7 +81,7 @@ class Commands:
     def _run(self, command: str, size: int, *flags: Any) -> Run:
         key = (command, size, *flags)
         if key not in self._runs:
-            arguments = [sys.executable, "-c", _MEASURE, command, self._file(size), *flags]
+            arguments = [sys.executable, "-c", _MEASURE, command, str(self._file(size)), *flags]
             started = time.perf_counter()
             done = subprocess.run(arguments, capture_output=True, text=True)
             seconds = time.perf_counter() - started

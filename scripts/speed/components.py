@@ -5,14 +5,11 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy_tidal.errors import InputError, require_extra
 
 from .timing import Comparison, race, rate
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 # In a process of its own, since the lexicon is read once and then kept.
 _TIME_TO_READY = """
@@ -25,7 +22,7 @@ print(time.perf_counter() - started)
 """
 
 
-def _pipeline(*factories: str) -> "Language":
+def _pipeline(*factories: str) -> Any:
     import spacy
 
     nlp = spacy.blank("en")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # spaCy keeps every word it has seen, at some 500 bytes each. Starting afresh now and then holds
 # memory flat; `memory_zone` would too, but it turns off the tokenizer's cache.
 MAX_NEW_STRINGS = 300_000
+_TOKENIZER_CACHE = 200_000  # spaCy's own 10,000 is full within the first thousands of rows
 
 _loaded: dict["PipelineSpec", tuple["Language", int]] = {}  # the last one, and its strings at load
 _lock = threading.RLock()  # a Dask worker may have several threads; a pipeline serves one
@@ -37,23 +38,29 @@ class PipelineSpec:
 
     def load(self) -> "Language":
         """This process's pipeline for the recipe, made on the first call. Leave it unchanged."""
-        from ..pipeline.defaults import make_pipeline
-
         with _lock:
             if self not in _loaded:
                 _loaded.clear()
-                lexicon: Any = self.lexicon
-                if isinstance(lexicon, bytes):
-                    lexicon = pickle.loads(zlib.decompress(lexicon))
-                nlp = make_pipeline(
-                    self.pipeline, lexicon=lexicon, able=self.able, portrayal=self.portrayal
-                )
-                # spaCy's own limit guards the memory of a parser or a statistical recogniser.
-                if not {"parser", "ner"} & set(nlp.pipe_names):
-                    nlp.max_length = max(nlp.max_length, MAX_TEXT)
-                nlp.make_doc = partial(make_doc, nlp)  # type: ignore[method-assign]
+                nlp = self._make()
                 _loaded[self] = nlp, len(nlp.vocab.strings)
             return _loaded[self][0]
+
+    def _make(self) -> "Language":
+        from ..pipeline.defaults import make_pipeline
+
+        lexicon: Any = self.lexicon
+        if isinstance(lexicon, bytes):
+            lexicon = pickle.loads(zlib.decompress(lexicon))
+        nlp = make_pipeline(
+            self.pipeline, lexicon=lexicon, able=self.able, portrayal=self.portrayal
+        )
+        # spaCy's own limit guards the memory of a parser or a statistical recogniser.
+        if not {"parser", "ner"} & set(nlp.pipe_names):
+            nlp.max_length = max(nlp.max_length, MAX_TEXT)
+        if hasattr(nlp.tokenizer, "max_cache_size"):
+            nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE
+        nlp.make_doc = partial(make_doc, nlp)  # type: ignore[method-assign]
+        return nlp
 
     def portable(self) -> "PipelineSpec":
         """The recipe for another machine: with the lexicon itself in place of its files."""

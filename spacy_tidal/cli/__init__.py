@@ -21,6 +21,8 @@ COMMANDS = {
     "debias": "Add rows to a training set so that labels do not depend on who is mentioned.",
     "audit": "Report how labels, scores and a model treat each identity.",
     "probe": "Measure how a language model's likelihoods depend on identity terms.",
+    "prelabel": "Write tasks for raters, with the identity terms pointed out.",
+    "agreement": "Measure how well raters agree, and turn their corrections into training data.",
     "lexicon": "Look a term up, or count, check or convert a lexicon.",
 }
 

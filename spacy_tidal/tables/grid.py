@@ -81,7 +81,7 @@ def records(
     columns = names[margin:width]
     yield columns
 
-    cells = ()
+    cells: Sequence[Any] = ()
     for row in chain(body, grid):
         cells = row.content
         if row.problem:
