@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError as InputError
+    from .fairness.agreement import agreement as agreement
     from .fairness.auditing import audit as audit
     from .fairness.debiasing import debias as debias
     from .fairness.swaps import ablate as ablate
@@ -22,6 +23,7 @@ _HOMES = {
     "InputError": ".errors",
     "Lexicon": ".lexicon",
     "ablate": ".fairness.swaps",
+    "agreement": ".fairness.agreement",
     "audit": ".fairness.auditing",
     "counterfactuals": ".fairness.swaps",
     "debias": ".fairness.debiasing",
