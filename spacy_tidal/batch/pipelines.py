@@ -18,9 +18,9 @@ from .long_runs import make_doc
 if TYPE_CHECKING:
     from spacy.language import Language
 
-# spaCy keeps every word it has seen, at some 500 bytes each. Starting afresh now and then holds
+# spaCy keeps every word it has seen, at some 600 bytes each. Starting afresh now and then holds
 # memory flat; `memory_zone` would too, but it turns off the tokenizer's cache.
-MAX_NEW_STRINGS = 300_000
+MAX_NEW_STRINGS = 200_000
 _TOKENIZER_CACHE = 200_000  # spaCy's own 10,000 is full within the first thousands of rows
 
 _loaded: dict["PipelineSpec", tuple["Language", int]] = {}  # the last one, and its strings at load

@@ -20,6 +20,7 @@ COMMANDS = {
     "counterfactuals": "Rewrite each text to be about other groups, or about none.",
     "debias": "Add rows to a training set so that labels do not depend on who is mentioned.",
     "audit": "Report how labels, scores and a model treat each identity.",
+    "portray": "Map how the texts portray each subgroup, on agency and beliefs.",
     "probe": "Measure how a language model's likelihoods depend on identity terms.",
     "prelabel": "Write tasks for raters, with the identity terms pointed out.",
     "agreement": "Measure how well raters agree, and turn their corrections into training data.",

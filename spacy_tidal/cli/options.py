@@ -1,9 +1,11 @@
 """The flags that commands share. A parameter typed with one of the dataclasses gets all its flags.
 
-def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
-    table = inputs.open(output, also_read=pipeline.files)
-    column = table.text_column(inputs.text_column)
-    nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
+For example:
+
+    def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
+        table = inputs.open(output, also_read=pipeline.files)
+        column = table.text_column(inputs.text_column)
+        nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
 """
 
 from collections.abc import Iterable

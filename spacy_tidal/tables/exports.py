@@ -90,24 +90,38 @@ def _write_parquet(rows: Spool, file: IO[bytes]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    # One pass finds each column's type, since the first thousand rows may all be empty.
+    # The first thousand rows may all be empty, so every row has a say in a column's type. A type
+    # that widens late is tried on the earlier rows again: a float cannot hold every integer.
     types: dict[str, Any] = dict.fromkeys(rows.columns, pa.null())
-    for batch in rows.batches():
-        for name, kind in types.items():
-            types[name] = kind and _widen(kind, [row.get(name) for row in batch])
+    unsettled = list(types)
+    while unsettled:
+        names, unsettled = unsettled, []
+        for index, batch in enumerate(rows.batches()):
+            for name in names:
+                kind = types[name]
+                if kind is not None:
+                    types[name] = _widen(kind, [row.get(name) for row in batch])
+                if index and types[name] != kind and name not in unsettled:
+                    unsettled.append(name)
     for name in (name for name, kind in types.items() if kind is None):
         logger.warning(f"Parquet has no one type for column {quote(name)}; it is written as text.")
+
+    altered: set[str] = set()
 
     def column(batch: list[Fields], name: str) -> Any:
         values = [row.get(name) for row in batch]
         if types[name] is None:
             return pa.array([v if v is None else _as_text(v) for v in values], pa.string())
-        return _arrow_array(values, types[name])
+        return _arrow_array(values, types[name], on_loss=lambda: altered.add(name))
 
-    schema = pa.schema((without_surrogates(k), v or pa.string()) for k, v in types.items())
+    schema = pa.schema(
+        (without_surrogates(k), pa.string() if v is None else v) for k, v in types.items()
+    )
     with pq.ParquetWriter(file, schema) as writer:
         for batch in rows.batches():
             writer.write_batch(pa.record_batch([column(batch, k) for k in types], schema=schema))
+    for name in sorted(altered):
+        logger.warning(f"Parquet cannot hold the lone surrogates in {quote(name)}; wrote U+FFFD.")
 
 
 def _widen(kind: Any, values: list[Any]) -> Any:
@@ -115,21 +129,25 @@ def _widen(kind: Any, values: list[Any]) -> Any:
     import pyarrow as pa
 
     try:
-        schemas = [pa.schema([("x", each)]) for each in (kind, _arrow_array(values).type)]
+        own = _arrow_array(values).type
+        schemas = [pa.schema([("x", each)]) for each in (kind, own)]
         wider = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+        if wider != own:
+            _arrow_array(values, wider)
     except (pa.ArrowException, OverflowError):
         return None
     return None if "struct<>" in str(wider) else wider
 
 
-def _arrow_array(values: list[Any], kind: Any = None) -> Any:
+def _arrow_array(
+    values: list[Any], kind: Any = None, on_loss: Callable[[], None] = lambda: None
+) -> Any:
     import pyarrow as pa
 
     try:
         return pa.array(values, kind)
     except UnicodeEncodeError:
-        if kind is not None:
-            logger.warning("Parquet cannot hold lone surrogates; each is written as U+FFFD.")
+        on_loss()
         return pa.array(_encodable(values), kind)
 
 

@@ -73,11 +73,8 @@ def records(
     names = unique_names(header)
     # Columns with neither a name nor a value are a spreadsheet's margins.
     whole = [row.content for row in body if not row.problem]
-    margin = 0
-    while header_row != 0 and not any(
-        any(map(_is_filled, row[margin : margin + 1])) for row in [header, *whole]
-    ):
-        margin += 1
+    used = {i for row in (header, *whole) for i, cell in enumerate(row) if _is_filled(cell)}
+    margin = 0 if header_row == 0 else min(used, default=0)
     columns = names[margin:width]
     yield columns
 

@@ -9,6 +9,7 @@ import time
 import pytest
 from spacy.tokens import DocBin
 
+from spacy_tidal.batch import PipelineSpec
 from spacy_tidal.cli import main
 from spacy_tidal.tables import read_table
 
@@ -93,14 +94,22 @@ def test_a_lexicon_extends_or_replaces_the_default(annotate, tmp_path):
     assert found(*annotate(path, "--lexicon", terms, "--no-default-lexicon")) == ["Quuxian"]
 
 
-def test_scores_are_the_pipelines_in_forked_workers_too(annotate, source):
-    first, blank = annotate(source, "--able", "--portrayal")
-    assert -1 <= first["agency"] <= 1 and -1 <= first["beliefs"] <= 1
-    assert first["portrayal"].keys() == first["identities"][0]["portrayal"].keys()
-    assert first["portrayal"].keys() == {"agency", "beliefs"}
+def test_able_scores_are_the_pipelines_and_forked_workers_do_not_hang(annotate, source):
+    first, blank = annotate(source, "--able")
+    doc = PipelineSpec(able=True).load()(first["text"])
+    assert (first["agency"], first["beliefs"]) == pytest.approx((doc._.agency, doc._.beliefs))
     assert (blank["agency"], blank["beliefs"]) == (None, None)
-    forked, _ = annotate(source, "--able", "--portrayal", "--jobs", 2)
+    forked, _ = annotate(source, "--able", "--jobs", 2)
     assert forked["agency"] == pytest.approx(first["agency"], abs=1e-4)
+
+
+def test_portrayal_is_added_to_the_row_and_to_each_mention(annotate, source):
+    first, _ = annotate(source, "--portrayal")
+    doc = PipelineSpec(portrayal=True).load()(first["text"])
+    written = [first, *first["identities"]]
+    for record, owner in zip(written, [doc, *doc._.identities], strict=True):
+        scores = {"agency": owner._.portrayal.agency, "beliefs": owner._.portrayal.beliefs}
+        assert record["portrayal"] == pytest.approx(scores, abs=1e-4)
 
 
 @pytest.mark.parametrize(

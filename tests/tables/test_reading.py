@@ -9,6 +9,8 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from spacy_tidal.errors import InputError
 from spacy_tidal.tables import ReadOptions, parse_label, parse_number, read_small_csv, read_table
@@ -175,6 +177,40 @@ def test_a_long_json_array_streams_across_buffers(read):
 def test_a_fault_is_named(read, name, content, message):
     with pytest.raises(InputError, match=message):
         texts(read(name, content))
+
+
+PIECES = [
+    b"text",
+    b"id",
+    b"a b c",
+    b'"text":',
+    b"\xe9",
+    b"\xc3\xa9",
+    b"\xff\xfe",
+    b"\xef\xbb\xbf",
+    b"sep=",
+]
+
+
+@settings(max_examples=400)
+@given(
+    pieces=st.lists(
+        st.sampled_from(PIECES + [bytes([b]) for b in b',,;\t""\n\n\r\0 1[]{}:']), max_size=25
+    ),
+    name=st.sampled_from(["a", "a.csv", "a.tsv", "a.json", "a.jsonl", "a.txt"]),
+    skip=st.booleans(),
+)
+def test_any_bytes_give_texts_or_a_message(tmp_path_factory, pieces, name, skip):
+    path = tmp_path_factory.getbasetemp() / name
+    path.write_bytes(b"".join(pieces))
+    try:
+        found = texts(
+            read_table(path, ReadOptions(skip_bad=path.with_name("bad") if skip else None))
+        )
+    except InputError as error:
+        assert str(path) in str(error)
+    else:
+        assert all(text.encode().decode() == text for text in found)
 
 
 def test_flags_settle_what_is_ambiguous(read):

@@ -71,11 +71,12 @@ def test_other_formats_keep_the_row_of_a_lone_surrogate(tmp_path, name):
 
 
 def test_columns_and_types_that_come_late_are_kept(tmp_path):
-    first = {"id": 1, "score": 1, "found": []}
-    last = {"id": "x", "score": 0.5, "found": [{"start": 0}], "late": "yes"}
+    first = {"id": 1, "score": 1, "found": [], "big": 2**53 + 1}
+    last = {"id": "x", "score": 0.5, "found": [{"start": 0}], "late": "yes", "big": 0.5}
     rows = [first] * 6000 + [last]
     table = pq.read_table(save(tmp_path / "a.parquet", rows)).to_pylist()
-    assert (table[0], table[-1]) == ({"id": "1", "score": 1.0, "found": [], "late": None}, last)
+    assert table[0] == {"id": "1", "score": 1.0, "found": [], "big": str(2**53 + 1), "late": None}
+    assert table[-1] == last | {"big": "0.5"}
     assert load(save(tmp_path / "a.csv", rows))[-1]["late"] == "yes"
 
 
