@@ -38,6 +38,7 @@ workflows:
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
   all: [verify, prepare, train, evaluate, package]
+  portrayal: [prepare-portrayal, train-portrayal, evaluate-portrayal]
 
 commands:
   - name: verify
@@ -144,3 +145,26 @@ commands:
     help: The speed table of docs/results/speed.md; run it on an idle machine
     script:
       - python -m scripts.benchmark "${vars.data}" --output metrics/speed.json
+
+  - name: prepare-portrayal
+    help: Build the training and held-out sets of portrayal_scorer
+    script:
+      - python -m scripts.prepare_portrayal "${vars.data}" corpus/portrayal
+
+  - name: train-portrayal
+    help: Train portrayal_scorer, and write its weights file
+    script:
+      - python -m spacy train configs/portrayal.cfg --output training/portrayal --paths.train corpus/portrayal/train.spacy --paths.dev corpus/portrayal/dev.spacy --gpu-id ${vars.gpu}
+      - python -m scripts.export_weights training/portrayal/model-last portrayal_scorer training/portrayal.npz
+    deps: [configs/portrayal.cfg, corpus/portrayal/train.spacy]
+    outputs: [training/portrayal.npz]
+
+  - name: evaluate-portrayal
+    help: Score the weights just trained, on held-out sentences and pairs
+    script:
+      - python -m scripts.evaluate_portrayal "${vars.data}" corpus/portrayal metrics/portrayal.json --weights training/portrayal.npz
+
+  - name: report-portrayal
+    help: Score the packaged weights, also on swaps and on people's ratings
+    script:
+      - python -m scripts.evaluate_portrayal "${vars.data}" corpus/portrayal metrics/portrayal_packaged.json --final

@@ -139,7 +139,7 @@ def _one_gender() -> dict[str, str]:
         words = [word for word in family if word]
         heads = [same.get(word, word) for word in words]
         same = {word: heads[0] if head in heads else head for word, head in same.items()}
-        same |= {word: heads[0] for word in words}
+        same |= dict.fromkeys(words, heads[0])
     return same
 
 
