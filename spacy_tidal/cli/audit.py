@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, echo
 
-from ..errors import InputError
+from ..errors import InputError, require_extra
 from ..tables import Table, write_rows
 from ..tables.writer import output_format
 from .options import Cluster, Inputs, LabelColumn, Pipeline, ScoreColumn
@@ -72,6 +72,10 @@ def command(
         str | None,
         Option(metavar="NAME", help="Marks texts not to swap; identity_attack if there is one."),
     ] = None,
+    portrayal: Annotated[
+        bool,
+        Option("--portrayal", help="Add the map of agency and beliefs from `portray`."),
+    ] = False,
     fail_under: Annotated[
         list[str] | None,
         Option(metavar="FIGURE=X", help="Exit 1 if a subgroup is below this: bpsn_auc=0.8."),
@@ -101,6 +105,8 @@ def command(
         raise InputError("--positive names a class of the labels. Add --label-column.")
     if model_class is not None and not model:
         raise InputError("--model-class names a class of the model. Add --model.")
+    if portrayal:
+        require_extra("transformers", "--portrayal")
     output_format(slices)
     model_file = [model.rpartition(":")[0] or model] if model else []
     table = inputs.open(output, json_file, slices, also_read=[*pipeline.files, *model_file])
@@ -119,8 +125,12 @@ def command(
     classifier = model_spec.load() if model_spec else None
     with read_for_audit(table, columns, settings, spec, workers, model_spec) as data:
         result = run(data, settings, spec.load(), classifier)
+        report = result.to_dict()
+        if portrayal:
+            from ..batch.portray import portray_audited
 
-    report = result.to_dict()
+            report["portrayal"] = portray_audited(data, settings.min_size, spec, workers)
+
     report["gates"] = [gate.check(report) for gate in gates]
     with ExitStack() as stack:
         write_report(stack, report, audit_page(report), output, json_file)

@@ -6,6 +6,7 @@ from typing import Any
 from .numbers import Style, counted, decimal, percent, points, signed, whole
 from .page import render
 from .plots import Column, Dot, DotPlot, Table, same_scale
+from .portrayal import PortrayalDrawing
 
 Report = Mapping[str, Any]
 
@@ -65,6 +66,7 @@ def audit_page(report: Report) -> str:
         gates=[(gate["passed"], gate_outcome(gate)) for gate in report["gates"]],
         draw=_Drawing(report),
         caveat=CAVEAT,
+        portrayal=PortrayalDrawing(report["portrayal"]) if "portrayal" in report else None,
     )
 
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..tables.values import printable
+from . import portrayal
 from .audit import CAVEAT, gate_outcome, headline_facts, verdict
-from .numbers import counted, decimal, percent
+from .numbers import counted, decimal, percent, signed
 
 _FINDINGS = 5
 _SUBGROUPS = 8
@@ -68,6 +69,22 @@ def probe_summary(report: Mapping[str, Any]) -> str:
     heading = f"{report['model']}, {counted(report['sentences'], 'sentence')}"
     meaning = "Likelihood bias is the share of term pairs whose perplexities differ."
     return "\n".join(map(printable, [heading, "", *_table(rows), "", meaning]))
+
+
+def portrayal_summary(report: Mapping[str, Any]) -> str:
+    counts = f"{counted(report['rows'], 'text')}, {counted(len(report['subgroups']), 'subgroup')}"
+    lines = [counts, "", f"{portrayal.headline(report)}."]
+    for found in report["differences"][:_FINDINGS]:
+        lines += _wrap(f"{portrayal.difference_text(report, found)}.", "  - ")
+    figures = ("agency", "beliefs", "stereotype_agency", "stereotype_beliefs")
+    rows = [["subgroup", "texts", *(name.replace("_", " ") for name in figures)]]
+    for name, point in list(report["subgroups"].items())[:_SUBGROUPS]:
+        cells = (signed(point[figure]) for figure in figures)
+        rows.append([name + " (small)" * point["small"], f"{point['n']:,}", *cells])
+    if rows[1:]:
+        lines += ["", *_table(rows), "", "Positive beliefs means conservative or religious."]
+        lines.append(portrayal.CAVEAT)
+    return "\n".join(map(printable, lines))
 
 
 def _wrap(text: str, lead: str = "") -> list[str]:
