@@ -1,11 +1,13 @@
 """The figures of a labelling study, for a terminal."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..tables.values import printable
+from ..tables.values import printable, quote
 from .columns import aligned
 
+_LABELS = 10
 _TITLES = {"percent": "percent agreement", "alpha": "Krippendorff's alpha", "ac1": "Gwet's AC1"}
 
 
@@ -22,7 +24,14 @@ def agreement_summary(report: Mapping[str, Any]) -> str:
         rows += [["", *blank], [question, *blank]]
         rows += [[f"  {title}", *cells] for title, *cells in _rows(list(results.values()), report)]
     lines = aligned([[printable(cell) for cell in row] for row in rows])
-    return "\n".join([*lines, "", "In brackets: 95% intervals. A dash: undefined.", ""])
+    lines.append("")
+    for question, results in report["questions"].items():
+        labels = sum((Counter(result["labels"]) for result in results.values()), Counter())
+        shown = [f"{quote(label)} {count:,}" for label, count in labels.most_common(_LABELS)]
+        more = [f"and {len(labels) - _LABELS:,} more"] * (len(labels) > _LABELS)
+        if labels:
+            lines.append(f"Answers to {printable(question)}: {', '.join(shown + more)}.")
+    return "\n".join([*lines, "In brackets: 95% intervals. A dash: undefined.", ""])
 
 
 def _rows(results: list[Mapping[str, Any]], report: Mapping[str, Any]) -> list[list[str]]:

@@ -54,7 +54,9 @@ def test_tables_give_what_the_function_gives(measure, capsys, table):
     result, expected = report["questions"]["label"]["all"], agreement(RATINGS)
     assert (result["alpha"], result["ac1"]) == pytest.approx((expected.alpha, expected.ac1))
     assert report["conditions"]["all"]["iqm_seconds"] == (2.5 if table is LONG else None)
-    assert f"{expected.ac1:.3f} (" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert f"{expected.ac1:.3f} (" in out
+    assert 'Answers to label: "yes" 6, "no" 5.' in out
 
 
 def test_a_reference_is_scored_against_and_is_no_rater(measure):
@@ -127,6 +129,17 @@ def test_label_studio_toxicity_is_binary_without_not_sure(tasks, measure):
     assert questions["toxicity"]["group"]["percent"] == 0.5
     attack = questions["identity_attack"]["group"]
     assert (attack["percent"], attack["items"]) == (0, 1)
+
+
+def test_label_studios_flat_export_pairs_projects_by_their_texts(tasks, measure):
+    export = [
+        {**task["data"], "id": f"{level}{number}", "annotator": rater, "toxicity": choice}
+        for level in ("none", "group")
+        for number, task in enumerate(tasks("--job", "toxicity", "--assist", level))
+        for rater, choice in enumerate(["TOXIC", "VERY TOXIC"])
+    ]
+    result = measure(json.dumps(export), name="min.json")["questions"]["toxicity"]["group"]
+    assert (result["percent"], result["f1"]["items"]) == (1, 3)
 
 
 def test_prodigy_marks_and_a_split(tasks, measure, tmp_path):

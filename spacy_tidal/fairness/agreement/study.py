@@ -1,6 +1,6 @@
 """Every figure for each question and condition, and how conditions differ (TIDE 3.2)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -101,6 +101,7 @@ def _question(
         found = estimate(items, design.level, scale)
         results[name] = {
             **summarize(items, found).to_dict(),
+            "labels": _label_counts(items),
             "f1": None if conditions[name] is truth else score(by_item, reference),
             "judgements_needed": judgements_needed(items, design.threshold, design.min_judgements),
             "change": None if baseline is None else _changes(baseline, (found, by_item)),
@@ -115,6 +116,12 @@ def _ratings(judgements: list[Judgement], question: str) -> Ratings:
         if question in judgement.answers:
             by_item[judgement.item].append(judgement.answers[question])
     return dict(by_item)
+
+
+def _label_counts(items: list[list[Hashable]]) -> dict[str, int]:
+    """How often each plain label was given, which shows up a stray spelling."""
+    labels = (str(label) for item in items for label in item if not isinstance(label, frozenset))
+    return dict(Counter(labels).most_common())
 
 
 def _changes(*sides: tuple[dict[str, Estimate], Ratings]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -52,7 +53,8 @@ def answer(value: Any, decimal: str | None = None) -> Hashable | None:
         return frozenset(answer(member) for member in value) - {None}
     if isinstance(value, dict):
         raise BadRow(f"{quote(value)} is not a label; for spans, read the tool's full JSON export")
-    text = "" if value is None else " ".join(str(value).split()).casefold()
+    written = unicodedata.normalize("NFKC", "" if value is None else str(value))
+    text = " ".join(written.split()).casefold().removesuffix(".")
     if text in _UNRATED:
         return None
     if text.startswith("[{"):

@@ -67,6 +67,7 @@ def write_config(setup: Setup, groups: Sequence[str]) -> str:
             SubElement(labels, "Label", value=group, background=GROUP_COLORS.get(group, "#cccccc"))
         SubElement(view, "Text", name="text", value="$text")
     else:
+        SubElement(view, "Style").text = "mark { background: #ffe58f; color: black; padding: 0 }"
         SubElement(view, "HyperText", name="text", value="$html", inline="true")
     if setup.has_context:
         SubElement(view, "Header", value="Identity terms", size="5")

@@ -79,10 +79,8 @@ def write_task(
 
 
 def is_export(fields: Mapping[str, Any]) -> bool:
-    return any(key in fields for key in ("_task_hash", "_input_hash", "spacy_tidal_format")) or (
-        fields.get("answer") in ("accept", "reject", "ignore")
-        and any(isinstance(fields.get(key), list) for key in ("spans", "accept"))
-    )
+    lists = ("spans", "tokens", "options", "accept")
+    return "_task_hash" in fields or any(isinstance(fields.get(key), list) for key in lists)
 
 
 class Reader:

@@ -48,7 +48,8 @@ class Sheet:
 
         self._table = table
         self._is_guess = False
-        self._item = column("item", _ITEM_NAMES)
+        # Label Studio's ids differ between projects, but our tasks' texts do not.
+        self._item = column("item", ["text"] if table.find("spacy_tidal_format") else _ITEM_NAMES)
         self._condition = column("condition", ["condition"])
         self._time = column("time", _TIMES)
         self._rater = column("rater", [f"{word}{end}" for word in _RATERS for end in ("", "_id")])

@@ -8,7 +8,7 @@ from spacy_tidal.tables import BadRow
 
 @pytest.mark.parametrize(
     ("cell", "label"),
-    [(" Yes", "yes"), ("1.0", 1), (0, 0), ("0,5", 0.5), ("N/A", None), ("none", "none")],
+    [(" Ｙes.", "yes"), ("1.0", 1), (0, 0), ("0,5", 0.5), ("N/A", None), ("none", "none")],
 )
 def test_cells_become_labels(cell, label):
     assert answer(cell) == label
