@@ -135,8 +135,7 @@ def _one_gender() -> dict[str, str]:
                 [row[f"male{n}"].lower(), row[f"female{n}"].lower()] for n in ("", "_plural")
             ]
     same: dict[str, str] = {}
-    for family in families:
-        words = [word for word in family if word]
+    for words in filter(all, families):
         heads = [same.get(word, word) for word in words]
         same = {word: heads[0] if head in heads else head for word, head in same.items()}
         same |= dict.fromkeys(words, heads[0])
