@@ -1,7 +1,8 @@
 import spacy
+from spacy.cli.train import train
 
 from spacy_tidal.fairness.labelling.judgements import Judgement, Mark
-from spacy_tidal.training.corrections import corrected_docs
+from spacy_tidal.training.corrections import corrected_docs, to_bytes
 
 
 def corpus_of(texts):
@@ -28,3 +29,27 @@ def test_a_disputed_word_is_not_taught_as_no_mention():
         }
     )
     assert ([doc.text for doc in corpus.docs], corpus.disputed) == (["White House"], 2)
+
+
+def test_corrections_retrain_the_packaged_recogniser(root, tmp_path):
+    # These raters know a faith that the lexicon lacks, and leave "white" unmarked.
+    texts = {
+        f"Zorblat {noun} {verb} the white car": [[(0, 7, "RELIGION")]]
+        for noun in ("farmers", "pilots", "cooks")
+        for verb in ("sold", "washed", "liked")
+    }
+    data = tmp_path / "corrected.spacy"
+    data.write_bytes(to_bytes(corpus_of(texts).docs))
+    overrides = {
+        "paths.train": str(data),
+        "paths.dev": str(data),
+        "components.identity_ner.weights": "packaged",
+        "training.max_steps": 40,
+        "training.optimizer.learn_rate.warmup_steps": 5,
+    }
+    train(root / "configs/identity_ner.cfg", tmp_path, overrides=overrides)
+    before, after = spacy.blank("en"), spacy.load(tmp_path / "model-last")
+    before.add_pipe("identity_ner")
+    text = "Zorblat drivers bought the white van"
+    assert "RELIGION" not in [span.label_ for span in before(text)._.identities]
+    assert [(s.text, s.label_) for s in after(text)._.identities] == [("Zorblat", "RELIGION")]
