@@ -35,6 +35,7 @@ assets:
     description: Civil Comments with identity labels (Borkan et al. 2019, Koh et al. 2021, CC0)
 
 workflows:
+  debiasing: [flips, rebalance]
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
   all: [verify, prepare, train, evaluate, package]
@@ -168,3 +169,13 @@ commands:
     help: Score the packaged weights, also on swaps and on people's ratings
     script:
       - python -m scripts.evaluate_portrayal "${vars.data}" corpus/portrayal metrics/portrayal_packaged.json --final
+
+  - name: flips
+    help: Train classifiers with counterfactual logit pairing and count their flips (TIDE Table 3)
+    script:
+      - python -m scripts.counterfactual_flips "${vars.data}" metrics/flips.json
+
+  - name: rebalance
+    help: Train classifiers on debiased data and test them on Dixon's templates (TIDE Figure 9)
+    script:
+      - python -m scripts.dataset_debiasing "${vars.data}" metrics/debiasing.json metrics/debiasing.png

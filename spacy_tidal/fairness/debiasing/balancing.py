@@ -19,6 +19,8 @@ Choice = dict[str, str]  # what each subgroup of a text becomes
 _TOLERANCE = 0.01
 # Subgroups in a smaller share of the rows are swapped out but not in: many are false matches.
 _RAREST_TARGET = 0.001
+# Nearly all mentions of gender identity are of one subgroup, whose own axis has no rows to give it.
+_SHARED_AXES = ("orientation", "gender_identity")
 
 
 def plan_balanced(
@@ -69,10 +71,12 @@ class _Balancer:
     def _mentioned_pools(self) -> dict[str, list[str]]:
         """The subgroups that the data mentions, or the common ones if it has only one."""
         common, wordings = self.swapper.chooser.pools, self.swapper.vocabulary.wordings
-        pools = defaultdict(list)
+        pools: dict[str, list[str]] = defaultdict(list)
         for name, rate in self.tally.rates().items():
             if name in wordings and rate.n >= _RAREST_TARGET * self.tally.overall.n:
                 pools[wordings[name].axis].append(name)
+        shared = [name for axis in _SHARED_AXES for name in pools[axis]]
+        pools.update(dict.fromkeys(_SHARED_AXES, shared))
         return {axis: pools[axis] if len(pools[axis]) > 1 else common[axis] for axis in common}
 
     def choose(self, profile: Profile, label: bool, earlier: list[Choice]) -> Choice:

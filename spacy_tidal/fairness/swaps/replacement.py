@@ -49,7 +49,7 @@ def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> 
     written: dict[int, tuple[Slot, str, str]] = {}
     for slot in slots:
         target = targets.get(slot.subgroup)
-        if target and target.axis == slot.axis and slot.index not in written:
+        if target and slot.index not in written:
             written[slot.index] = slot, target.subgroup, _spell(words, slot, target)
     draft = Draft(words)
     kept = {slot.index: (slot, slot.subgroup, words[slot.index].text) for slot in reversed(slots)}

@@ -105,3 +105,10 @@ def test_long_pool_texts_are_cut_at_sentence_ends(nlp, biased):
 def test_bad_input(nlp, labels, options, message):
     with pytest.raises(InputError, match=message):
         debias(["a", "b"], labels, nlp=nlp, **options)
+
+
+def test_gender_identity_borrows_rows_from_orientation(nlp):
+    texts = [f"{who} people wrote {i}." for who in ("Transgender", "Gay") for i in range(40)]
+    result = debias(texts, [i < 30 for i in range(80)], nlp=nlp)
+    assert result.before["transgender"].value == 0.75
+    assert result.after["transgender"].value == pytest.approx(30 / 80, abs=0.02)
