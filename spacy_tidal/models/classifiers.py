@@ -47,8 +47,11 @@ def transformer_classifier(
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
     )
-    texts: Model = Model("texts", lambda _, docs, __: ([doc.text for doc in docs], lambda _: []))
-    return chain(texts, encoder, Linear(init_W=zero_init))
+    return chain(Model("texts", _texts), encoder, Linear(init_W=zero_init))
+
+
+def _texts(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[str], Callable]:
+    return [doc.text for doc in docs], lambda _: []
 
 
 def _ngrams(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
