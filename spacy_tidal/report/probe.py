@@ -34,7 +34,7 @@ def probe_page(report: Mapping[str, Any]) -> str:
             percent,
             "The share of term pairs that differ, with a 95% interval over the choice of terms.",
             report["alpha"],
-            "the most that chance would give",
+            "the level of chance",
             ticks=(0, 0.25, 0.5, 0.75, 1),
         ),
         plots=[_plot(name, axis) for name, axis in axes.items()],

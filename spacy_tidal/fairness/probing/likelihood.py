@@ -13,7 +13,7 @@ from .terms import Term, Terms
 
 FORMAT = 1
 ALPHA = 0.05
-"""Each pair's significance level, uncorrected as in Smith et al. Chance gives at most this."""
+"""Each pair's significance level, uncorrected as in Smith et al."""
 
 
 def probe(
