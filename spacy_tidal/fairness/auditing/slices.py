@@ -64,6 +64,7 @@ class MentionTable:
     def slices(self, lexicon: Lexicon) -> tuple[Slice, list[Slice]]:
         """The rows with any mention, and all the slices."""
         identities = list(self._codes)
+        spelling = {entry.term.lower(): entry.term for entry in lexicon}
         counts = sparse.csc_array(
             (np.ones(len(self), dtype=np.int32), (np.asarray(self._row), np.asarray(self._code))),
             shape=(self.rows, len(identities)),
@@ -83,7 +84,7 @@ class MentionTable:
             for code in codes:
                 if tones[code] == ("NEUTRAL",):
                     terms[identities[code].term] += totals[code]
-            part.terms = dict(terms.most_common(5))
+            part.terms = {spelling.get(term, term): n for term, n in terms.most_common(5)}
             for figure, chosen in (
                 ("pejorative_share", [c for c in codes if tones[c] == ("PEJORATIVE",)]),
                 ("contested_share", [c for c in codes if len(tones[c]) > 1]),
