@@ -35,10 +35,11 @@ assets:
     description: Civil Comments with identity labels (Borkan et al. 2019, Koh et al. 2021, CC0)
 
 workflows:
+  all: [verify, prepare, train, evaluate, package]
+  detectors: [prepare-senses, train-context, train-ner, compare-detectors]
   debiasing: [flips, rebalance]
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
-  all: [verify, prepare, train, evaluate, package]
   portrayal: [prepare-portrayal, train-portrayal, evaluate-portrayal]
 
 commands:
@@ -79,6 +80,34 @@ commands:
     script:
       - python -m spacy train configs/able_small.cfg --output training/able_all --paths.train corpus/able/all.spacy --paths.dev corpus/able/test.spacy --gpu-id ${vars.gpu}
       - python -m scripts.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
+
+  - name: word-tables
+    help: Rebuild the packaged word table and person nouns; retrain both detectors afterwards
+    script:
+      - python -m scripts.build_word_table "${vars.data}"
+      - python -m scripts.build_person_nouns
+
+  - name: prepare-senses
+    help: Gather the labelled uses of ambiguous words
+    script:
+      - python -m scripts.prepare_senses "${vars.data}" corpus/senses.jsonl
+      - python -m scripts.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/ner
+
+  - name: train-context
+    help: Train person_disambiguator's context method, and replace the packaged weights
+    script:
+      - python -m scripts.train_context corpus/senses.jsonl
+
+  - name: train-ner
+    help: Train identity_ner, and replace the packaged weights
+    script:
+      - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --gpu-id ${vars.gpu}
+      - python -m scripts.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
+
+  - name: compare-detectors
+    help: TIDE's six annotators beside our default (Figure 4 and Table 6)
+    script:
+      - python -m scripts.evaluate_detectors "${vars.data}" metrics/detectors.json
 
   - name: able-table2
     help: ABLE's Table 2, the distribution of the AB data set's scores

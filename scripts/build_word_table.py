@@ -12,11 +12,13 @@ import numpy
 import spacy
 
 from spacy_tidal.lexicon import Lexicon
+from spacy_tidal.lexicon.forms import pluralize
 from spacy_tidal.models.encoder import SMALL_ENCODER, make_encoder, shim_of
 from spacy_tidal.models.word_table import PACKAGED_TABLE, WordTable
 
 from .corpora import training_texts
 from .running import run
+from .senses import ASSETS
 from .wordnet import CLASSES, load_wordnet, tag_counts, weighted_senses
 
 COMPONENTS = 96
@@ -28,14 +30,17 @@ def choose_words(data: Path, pieces: list[str], wordnet: Any) -> list[str]:
     counts = Counter(token.lower_ for doc in docs for token in doc if not token.is_space)
     words = {word for word, count in counts.items() if count >= (3 if word.isalpha() else 30)}
     words |= {piece for piece in pieces if re.fullmatch("[a-z]+", piece)}
-    words |= {f"{word}s" for word in words if _mostly_person(wordnet, word) and word[-1] != "s"}
+    for path in ASSETS.rglob("*.txt"):
+        words.update(re.findall("[a-z]+", path.read_text("utf-8").lower()))
+    words |= {pluralize(word) for word in words if _is_countable(wordnet, word)}
     words |= {word for word in counts if word.isalpha() and wordnet.morphy(word)}
     return sorted(words | {word for key in Lexicon.default().index for word in key if word})
 
 
-def _mostly_person(wordnet: Any, word: str) -> bool:
-    first = wordnet.synsets(word, "n")[:1]
-    return any(s.lexname() == "noun.person" and not s.instance_hypernyms() for s in first)
+def _is_countable(wordnet: Any, word: str) -> bool:
+    first = wordnet.synsets(word, "n")[:1] if wordnet.morphy(word, "n") == word else []
+    kinds = ("noun.person", "noun.artifact", "noun.animal")
+    return any(sense.lexname() in kinds and not sense.instance_hypernyms() for sense in first)
 
 
 def class_shares(wordnet: Any, words: list[str]) -> numpy.ndarray:

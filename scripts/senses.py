@@ -16,7 +16,7 @@ from .corpora import Text, is_held_out, locate, read_rows
 ASSETS = Path(__file__).parent.parent / "assets" / "senses"
 SEMCOR = "senses/semcor_masc.jsonl"
 # Sources with one number have about the same share of mentions.
-SOURCES = {"real": 0, "agreed": 0, "semcor": 0, "written": 1, "swap": 2, "phrase": 3}
+SOURCES = {"real": 0, "alike": 0, "semcor": 0, "written": 1, "swap": 2, "phrase": 3, "agreed": 4}
 _MARK = re.compile(r"\[([+-])([^\]]+)\]")
 
 

@@ -1,4 +1,4 @@
-"""More examples of rare senses, made by the rules of assets/senses/swaps.yml."""
+"""More examples of rare senses, from the swap rules and set phrases in assets/senses."""
 
 import random
 import re
@@ -12,8 +12,9 @@ from spacy.strings import get_string_id
 
 from spacy_tidal.lexicon import Lexicon
 from spacy_tidal.models.word_table import WordTable, find_rows
+from spacy_tidal.resources import read_words
 
-from .senses import ASSETS, Labelled
+from .senses import ASSETS, Labelled, unmark
 from .wordnet import CLASSES
 
 _WORD = re.compile(r"['’]?[A-Za-z]+(?:-[A-Za-z]+)*")
@@ -55,20 +56,42 @@ def term_swaps(texts: list[str], seed: int = 0) -> Iterator[Labelled]:
             found += rng.sample(fitting, min(len(fitting), 8 if "before" in rule else 1500))
         for slot in rng.sample(found, min(len(found), rule["most"])):
             yield _put(rng.choice(rule["terms"]), slot, "before" in rule, rule["mention"])
+    carriers = (slots[noun] for noun in sorted(nouns["person"] | nouns["thing"]))
+    after_article = [slot for own in carriers for before, _, slot in own if before in _DETERMINERS]
+    yield from _phrases(after_article, rng)
+
+
+def _phrases(slots: list[Slot], rng: random.Random) -> Iterator[Labelled]:
+    """Each set phrase on its own, and in the place of a noun in a few real sentences."""
+    lines = read_words(ASSETS / "phrases.txt")
+    for name, sign in (("people", "+"), ("things", "-")):
+        nouns = read_words(ASSETS / "nouns" / f"{name}.txt")
+        lines += [f"[{sign}{colour}] {noun}" for noun in nouns for colour in ("black", "white")]
+    for line in lines:
+        yield Labelled("phrase", *unmark(line), False)
+        for text, start, end in rng.sample(slots, 2):
+            left, right = _around(text, start, end)
+            phrase, labels = unmark(line)
+            moved = {(a + len(left), b + len(left)): truth for (a, b), truth in labels.items()}
+            yield Labelled("phrase", left + phrase + right, moved, False)
 
 
 def _put(term: str, slot: Slot, insert: bool, is_mention: bool) -> Labelled:
     text, start, end = slot
-    left = (
-        text[:start]
-        if start <= _CHARACTERS
-        else text[start - _CHARACTERS : start].partition(" ")[2]
-    )
-    right = f" {text[start:]}" if insert else text[end:]
-    right = right if len(right) <= _CHARACTERS else right[:_CHARACTERS].rpartition(" ")[0]
+    left, right = _around(text, start, start if insert else end)
     if text[start].isupper() and (insert or not is_mention or not left.strip()):
         term = term[0].upper() + term[1:]
-    return Labelled("swap", left + term + right, {(len(left), len(left + term)): is_mention}, False)
+    labels = {(len(left), len(left + term)): is_mention}
+    return Labelled("swap", left + term + " " * insert + right, labels, False)
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The whole words on each side of a place."""
+    left, right = text[max(start - _CHARACTERS, 0) : start], text[end : end + _CHARACTERS]
+    return (
+        left.partition(" ")[2] if len(left) == _CHARACTERS else left,
+        right.rpartition(" ")[0] if len(right) == _CHARACTERS else right,
+    )
 
 
 def _words_of_class(words: list[str], classes: list[str]) -> set[str]:

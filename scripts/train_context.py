@@ -17,8 +17,8 @@ from spacy_tidal.models.context_windows import (
     REACH,
     TITLE,
     UPPER,
+    WindowCutter,
     Windows,
-    cut_windows,
 )
 from spacy_tidal.models.word_table import WordTable, find_rows
 
@@ -76,7 +76,7 @@ def featurize(texts: list[Labelled], table: WordTable, terms: Terms) -> Uses:
             if truth is not None and identity.ambiguous:
                 matches.append((index, span.start, span.end))
                 columns.append((terms.rows[identity.term], SOURCES[labelled.source], truth))
-    return Uses(*cut_windows(docs, matches, table.keys), *numpy.array(columns).T)
+    return Uses(*WindowCutter(table.keys)(docs, matches), *numpy.array(columns).T)
 
 
 def vary(uses: Uses, terms: Terms, rng: numpy.random.Generator) -> Uses:

@@ -13,11 +13,34 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from spacy_tidal.errors import InputError
 
 DEBIAN = Path("/usr/share/wordnet")
-NOUN_CLASSES = (
-    "Tops act animal artifact attribute body cognition communication event feeling food group "
-    "location motive object person phenomenon plant possession process quantity relation shape "
-    "state substance time"
-).split()
+NOUN_CLASSES = [
+    "Tops",
+    "act",
+    "animal",
+    "artifact",
+    "attribute",
+    "body",
+    "cognition",
+    "communication",
+    "event",
+    "feeling",
+    "food",
+    "group",
+    "location",
+    "motive",
+    "object",
+    "person",
+    "phenomenon",
+    "plant",
+    "possession",
+    "process",
+    "quantity",
+    "relation",
+    "shape",
+    "state",
+    "substance",
+    "time",
+]
 # The last columns of the word table. "name" is a personal name, and "people" a group of them.
 CLASSES = [*(f"noun.{name}" for name in NOUN_CLASSES), "verb", "adj", "adv", "name", "people"]
 
@@ -60,11 +83,11 @@ def tag_counts(wordnet: Any) -> Counter[str]:
 def weighted_senses(
     wordnet: Any, counts: Counter[str], word: str, pos: str | None = None
 ) -> Iterator[tuple[Any, float]]:
-    """Each sense of a word, with a weight from its count and its rank."""
+    """Each sense of a word, with a weight from how often it was tagged."""
     for part in pos or "nvar":
         bases = {word, wordnet.morphy(word, part)}
-        for rank, synset in enumerate(wordnet.synsets(word, part), 1):
+        for synset in wordnet.synsets(word, part):
             lemmas = [lemma for lemma in synset.lemmas() if lemma.name().lower() in bases]
-            weight = sum(counts[lemma.key()] for lemma in lemmas) + 1 / rank**2
+            weight = sum(counts[lemma.key()] for lemma in lemmas) + 1
             # A famous bearer of the name says little about an ordinary word.
             yield synset, weight * (0.2 if synset.instance_hypernyms() else 1)

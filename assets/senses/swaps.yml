@@ -43,3 +43,8 @@
   capitalised: true
   terms: [White, Black, Brown, White, Black, Brown, Young, Gay, French]
   most: 3500
+- mention: true
+  replace: [jew, atheist, lesbian, immigrant, stranger, tourist, soldier, teacher, neighbor, lawyer, doctor, woman, girl, citizen, visitor, driver, officer, victim, priest, author, writer]
+  after: [a, an, the, one, every, another, that]
+  terms: [Catholic, Christian, Baptist, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Asian, Hindu]
+  most: 2000

@@ -10,7 +10,7 @@ from typing import Any
 import numpy
 
 from ..resources import DATA
-from .context_windows import OUTSIDE, REACH, Windows
+from .context_windows import OUTSIDE, REACH, WindowCutter, Windows
 
 PACKAGED_WEIGHTS = DATA / "weights" / "context.npz"
 # Tokens on each side that are read in order. The rest of the window counts as a bag of words.
@@ -31,9 +31,11 @@ def phrase_buckets(words: numpy.ndarray, terms: numpy.ndarray) -> numpy.ndarray:
 class ContextModel:
     def __init__(self, arrays: Mapping[str, Any]) -> None:
         self.arrays = dict(arrays)
-        self.keys = arrays["keys"]
-        self._words = arrays["word_steps"] * arrays["word_step"]
+        self.cut_windows = WindowCutter(arrays["keys"])
         self._terms = {name: row for row, name in enumerate(str(arrays["term_names"]).split("\n"))}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ContextModel, (self.arrays,)
 
     @staticmethod
     @cache
@@ -48,7 +50,7 @@ class ContextModel:
     def predict(self, windows: Windows, term_rows: Sequence[int]) -> numpy.ndarray:
         """The probability that each match is a mention."""
         arrays, terms = self.arrays, numpy.array(term_rows)
-        words = self._words.take(windows.words, axis=0)
+        words = arrays["word_steps"].take(windows.words, axis=0) * arrays["word_step"]
         inside = (windows.shapes != OUTSIDE).astype("float32")
         bag = (inside[:, None] @ words)[:, 0] / numpy.float32(words.shape[1])
         columns = slice(REACH - NEAR, REACH + NEAR + 1)

@@ -14,6 +14,7 @@ from thinc.api import (
     Linear,
     Maxout,
     Model,
+    NumpyOps,
     chain,
     concatenate,
     to_numpy,
@@ -40,7 +41,13 @@ def span_recognizer(
     """Classifies a span by the vectors of its first and last tokens."""
     hidden = Maxout(hidden_width, nP=2, normalize=True)
     classifier: Model = chain(hidden, Linear(len(CLASSES), hidden_width, init_W=zero_init))
-    return Model("span_recognizer", _classify, init=_init, layers=[tok2vec, classifier])
+    model: Model = Model("span_recognizer", _classify, init=_init, layers=[tok2vec, classifier])
+    if type(model.ops) is NumpyOps:
+        # thinc's own BLIS falls back to slow code on processors that are newer than it is.
+        ops = NumpyOps(use_blis=False)
+        for node in model.walk():
+            node.ops = ops
+    return model
 
 
 @registry.architectures("spacy_tidal.WordTableEmbed.v1")

@@ -1,14 +1,17 @@
 """The default way to disambiguate: a small trained model, which needs no parser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..models.context_model import ContextModel
-from ..models.context_windows import cut_windows
+from ..models.context_windows import Windows
 from .verdicts import Doubt
+
+# Bounds the memory that a very long text takes.
+_AT_ONCE = 512
 
 
 class ContextMethod:
@@ -16,10 +19,13 @@ class ContextMethod:
     def model(self) -> ContextModel:
         return ContextModel.packaged()
 
-    def probabilities(self, docs: Sequence[Doc], doubts: Sequence[Doubt]) -> list[float]:
-        matches = [(index, span.start, span.end) for index, span, _ in doubts]
-        rows = [self.model.term_row(term) for _, _, term in doubts]
-        return self.model.predict(cut_windows(docs, matches, self.model.keys), rows).tolist()
+    def probabilities(self, docs: Sequence[Doc], doubts: Sequence[Doubt]) -> Iterator[float]:
+        model = self.model
+        words, shapes = model.cut_windows(docs, [(i, s.start, s.end) for i, s, _ in doubts])
+        rows = [model.term_row(term) for _, _, term in doubts]
+        for start in range(0, len(rows), _AT_ONCE):
+            part = slice(start, start + _AT_ONCE)
+            yield from model.predict(Windows(words[part], shapes[part]), rows[part]).tolist()
 
     def check(self, doc: Doc) -> None:
         """Tokens are all that this method needs."""

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy
 from spacy.attrs import IS_ALPHA, IS_STOP, LENGTH
 from spacy.language import Language
 from spacy.scorer import PRFScore
@@ -23,7 +22,7 @@ from ..models.able_loss import cross_entropy
 from ..models.recognizer import CLASSES, load_parameters, save_parameters
 from .mentions import DEFAULT_KEY, mentions, rejected_key, set_spans
 from .pretrained import PACKAGED, PretrainedPipe
-from .scanner import Term
+from .scanner import Found, Term
 from .uses_lexicon import UsesLexicon
 from .verdicts import with_reason
 
@@ -107,7 +106,7 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         """The spans of each Doc; a rejected one has a reason."""
         self._require_trained()
         batch = list(docs)
-        candidates = [self._candidates(doc) for doc in batch]
+        candidates = self._candidates(batch)
         if not any(candidates):
             return [[] for _ in batch]
         logits = self.model.predict(self._model_input(batch, candidates))
@@ -147,13 +146,9 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         self._require_trained()
         save_parameters(self.model, Path(path))
 
-    def _candidates(self, doc: Doc) -> list[Candidate]:
-        matches: list[Candidate] = list(self._scanner(doc))
-        is_alpha, is_stop, length = doc.to_array([IS_ALPHA, IS_STOP, LENGTH]).reshape(-1, 3).T
-        is_free = (is_alpha > is_stop) & (length > 3)
-        for start, end, _ in matches:
-            is_free[start:end] = False
-        return matches + [(i, i + 1, None) for i in numpy.flatnonzero(is_free).tolist()]
+    def _candidates(self, docs: list[Doc]) -> list[list[Candidate]]:
+        found = zip(docs, self._scanner(docs), strict=True)
+        return [[*matches, *_other_words(doc, matches)] for doc, matches in found]
 
     def _model_input(self, docs: list[Doc], candidates: list[list[Candidate]]) -> Any:
         used, ends, offset = [], [], 0
@@ -180,7 +175,7 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
 
     def _learn(self, examples: list[Example], drop: float) -> float:
         docs = [example.predicted for example in examples]
-        candidates = [self._candidates(doc) for doc in docs]
+        candidates = self._candidates(docs)
         pairs = zip(examples, candidates, strict=True)
         classes = [truth for example, own in pairs for truth in self._classes(example, own)]
         if not classes:
@@ -210,6 +205,14 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         self.use_lexicon(Lexicon(files.from_stored(state["lexicon"])))
+
+
+def _other_words(doc: Doc, matches: list[Found]) -> list[Candidate]:
+    is_alpha, is_stop, length = doc.to_array([IS_ALPHA, IS_STOP, LENGTH]).reshape(-1, 3).T
+    is_free = (is_alpha > is_stop) & (length > 3)
+    for start, end, _ in matches:
+        is_free[start:end] = False
+    return [(i, i + 1, None) for i in is_free.nonzero()[0].tolist()]
 
 
 def _tokens(spans: list[Span]) -> set[int]:

@@ -1,9 +1,10 @@
 """Reading and writing the mentions on a Doc, and the `identities` and `identity` extensions."""
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from ..lexicon.identity import Identity, decode
+from .aligned_group import AlignedGroup, aligned_spans
 
 DEFAULT_KEY = "identities"
 
@@ -14,8 +15,8 @@ def rejected_key(spans_key: str) -> str:
 
 def mentions(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
     """The spans under `key`, on the right tokens even if tokens were merged or split since."""
-    group = doc.spans.get(key)
-    return [_realign(doc, span) for span in group] if group else []
+    group = doc.spans.data.get(key)
+    return aligned_spans(group) if group else []
 
 
 def identity_of(span: Span) -> Identity | None:
@@ -29,27 +30,15 @@ def identity_of(span: Span) -> Identity | None:
 
 
 def set_spans(doc: Doc, key: str, spans: list[Span]) -> None:
-    doc.spans[key] = SpanGroup(doc, name=key, spans=spans)
+    doc.spans.data[key] = AlignedGroup(doc, name=key, spans=spans)
 
 
 def require_mentions(doc: Doc, key: str, component: str) -> None:
-    if key not in doc.spans:
+    if key not in doc.spans.data:
         raise InputError(
             f'{component} found no doc.spans["{key}"]. Add tidal_matcher or identity_ner before '
             "it, with the same spans_key."
         )
-
-
-def _realign(doc: Doc, span: Span) -> Span:
-    # Retokenizing leaves a group's token indices stale, but its character offsets stay right.
-    if span.end <= len(doc):
-        last = doc[span.end - 1]
-        if doc[span.start].idx == span.start_char and last.idx + len(last) == span.end_char:
-            return span
-    moved = doc.char_span(
-        span.start_char, span.end_char, span.label, span.kb_id, alignment_mode="expand"
-    )
-    return span if moved is None else moved
 
 
 def _is_grouped(span: Span) -> bool:

@@ -1,5 +1,6 @@
 """`tidal_matcher`: finds every term of the lexicon (TIDE 2.2.1). It favours recall."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from spacy.language import Language
@@ -7,6 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from ..lexicon import Lexicon, LexiconSource, files
+from .batched import BatchedPipe
 from .mentions import DEFAULT_KEY, rejected_key, set_spans
 from .stored import Stored
 from .uses_lexicon import UsesLexicon
@@ -28,7 +30,7 @@ def make_tidal_matcher(
     return TidalMatcher(name=name, lexicon=lexicon, groups=groups, match=match, spans_key=spans_key)
 
 
-class TidalMatcher(UsesLexicon, Stored):
+class TidalMatcher(UsesLexicon, Stored, BatchedPipe):
     """Puts every lexicon term of a Doc in `doc.spans[spans_key]`, longest match first."""
 
     def __init__(
@@ -46,15 +48,13 @@ class TidalMatcher(UsesLexicon, Stored):
         self.name = name
         self.spans_key = spans_key
 
-    def __call__(self, doc: Doc) -> Doc:
-        spans = [
-            Span(doc, start, end, term.label, None, None, term.kb_id)
-            for start, end, term in self._scanner(doc)
-        ]
-        set_spans(doc, self.spans_key, spans)
-        # What an earlier run set aside is among the matches again.
-        doc.spans.data.pop(rejected_key(self.spans_key), None)
-        return doc
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        rejected = rejected_key(self.spans_key)
+        for doc, found in zip(docs, self._scanner(docs), strict=True):
+            spans = [Span(doc, i, j, term.label, None, None, term.kb_id) for i, j, term in found]
+            set_spans(doc, self.spans_key, spans)
+            # What an earlier run set aside is among the matches again.
+            doc.spans.data.pop(rejected, None)
 
     def _dump(self) -> dict[str, Any]:
         return {"lexicon": files.to_stored(self.lexicon)}

@@ -1,0 +1,64 @@
+"""Imports go down only, and the heavy ones stay where they belong."""
+
+import ast
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+
+import spacy_tidal
+
+PACKAGE = Path(spacy_tidal.__file__).parent
+# From the top. A layer may import those after it.
+LAYERS = [
+    "cli",
+    "training",
+    "batch",
+    "fairness",
+    "report",
+    "pipeline",
+    "models",
+    "lexicon",
+    "tables",
+]
+TORCH = {"torch", "transformers", "spacy_transformers"}
+
+
+def imports(path):
+    package = ["spacy_tidal", *path.relative_to(PACKAGE).parts[:-1]]
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) - node.level + 1] if node.level else []
+            module = node.module.split(".") if node.module else []
+            yield from ([*base, *module, alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_go_down(layer):
+    above = LAYERS[: LAYERS.index(layer)]
+    banned = (set() if layer == "models" else TORCH) | ({"spacy"} if layer == "lexicon" else set())
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for name in imports(path):
+            assert name[0] not in banned, path
+            assert not (name[0] == "spacy_tidal" and name[1] in above), (path, name)
+
+
+def test_every_folder_of_code_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize(
+    "point", distribution("spacy_tidal").entry_points, ids=lambda point: point.name
+)
+def test_entry_points_resolve_under_their_registered_names(point):
+    import spacy
+
+    loaded = point.load()
+    if point.group == "spacy_factories":
+        assert spacy.blank("en").has_factory(point.name)
+    elif point.name.endswith(".v1"):
+        assert spacy.registry.get(point.group.removeprefix("spacy_"), point.name) is loaded
+    else:
+        assert loaded
