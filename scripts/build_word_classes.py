@@ -41,20 +41,24 @@ def read_counts(wordnet: Path) -> dict[tuple[str, str], float]:
     return counts
 
 
-def read_irregular_verbs(wordnet: Path) -> dict[str, dict[str, list[str]]]:
-    verbs: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+def read_irregular_forms(wordnet: Path) -> dict[str, dict[str, list[str]]]:
+    forms: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for line in (wordnet / "verb.exc").read_text("utf-8").splitlines():
         form, lemma, *_ = line.split()
         kind = "g" if form.endswith("ing") else "z" if form.endswith("s") else "d"
         if form.isalpha() and form != lemma:
-            verbs[lemma][kind].append(form)
-    return verbs
+            forms[lemma][kind].append(form)
+    for line in (wordnet / "noun.exc").read_text("utf-8").splitlines():
+        form, lemma, *_ = line.split()
+        if form.isalpha() and form != lemma:
+            forms[lemma]["p"].append(form)
+    return forms
 
 
 def inflect(lemma: str, part: str, irregular: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
     yield lemma, part
     if part == "n" and not lemma.endswith("ing"):
-        yield pluralize(lemma), "p"
+        yield from ((form, "p") for form in {pluralize(lemma), *irregular.get("p", ())})
     if part == "v":
         stem = lemma.removesuffix("e")
         regular = {
@@ -67,7 +71,7 @@ def inflect(lemma: str, part: str, irregular: dict[str, list[str]]) -> Iterator[
 
 
 def main(wordnet: Path = Path("/usr/share/wordnet")) -> None:
-    counts, irregular = read_counts(wordnet), read_irregular_verbs(wordnet)
+    counts, irregular = read_counts(wordnet), read_irregular_forms(wordnet)
     weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     attested = set()
     for (lemma, part), count in counts.items():

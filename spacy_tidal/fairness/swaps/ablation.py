@@ -10,6 +10,7 @@ from .roles import (
     after_link,
     compound_end,
     compound_start,
+    determiner_of,
     follows_copula,
     is_adjective,
     mention_roles,
@@ -87,6 +88,8 @@ def _general_noun(words: Words, phrase: _Phrase) -> str:
         return phrase_for(phrase.role.value)
     nouns = table("subgroups")["abstract"]
     singular, plural = nouns.get(words[phrase.head].axis, nouns["other"])
+    if determiner_of(words, phrase.first) in ("a", "an"):
+        singular = table("subgroups")["countable"].get(singular, singular)
     several = phrase.is_list and words[phrase.head - 1].lower in ("and", "&")
     return plural if several else singular
 
@@ -130,14 +133,20 @@ def _remove_predicate(draft: Draft, phrase: _Phrase) -> None:
     first, last = _extent(words, phrase)
     if _drop_conjunct(draft, first, last):
         return
+    if words[first - 1].lower.endswith("thing"):  # everything Hawaiian
+        draft.drop(first, last)
+        return
+    head = phrase.head
+    if words[last + 1].lower == "than" or words[phrase.first - 1].lower == "too":
+        draft.put(head, head, phrase_for("comparative"), words[head].subgroups[0])
+        draft.drop(phrase.first, head)
+        return
     start = compound_start(words, phrase.first)
     if start < phrase.first and words[start].lower not in listed("bound_prefixes"):
         text = phrase_for("plural")  # anti-people
     elif last > phrase.head and words[last].text.isalpha():
         text = phrase_for("singular")  # people-friendly
-    elif words[last + 1].lower == "than":
-        text = phrase_for("comparative")
-    elif follows_copula(words, first) or words[first - 1].lower == "as":
+    elif follows_copula(words, first) or words[first - 1].lower in listed("predicate_cues"):
         text = phrase_for("plural" if _has_plural_subject(words, first) else "predicate")
     else:
         text = phrase_for("plural")
@@ -193,7 +202,10 @@ def _drop_link_before(draft: Draft, first: int) -> None:
 def _link_before(words: Words, first: int) -> int:
     """Where the "," or "and" that joins `first` to an ordinary adjective starts, or `first`."""
     for link in (first - 2, first - 1):
-        adjective = is_adjective(words, link - 1) or words.joins(link - 2)
+        adjective = is_adjective(words, link - 1) or (
+            words.joins(link - 2)
+            and not words[link - 1].lower.endswith(tuple(listed("abstract_endings")))
+        )
         if after_link(words, link) == first and adjective and not words[link - 1].senses:
             return link
     return first

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from .grammar import FOLDER, determiners, listed, table
-from .roles import after_link, is_adjective, modifies
-from .words import HYPHENS, Words
+from .roles import after_link, in_fixed_phrase, is_adjective, modifies
+from .words import Words
 
 OPPOSITE = {"male": "female", "female": "male"}
 
@@ -15,6 +15,8 @@ def gendered_words(words: Words) -> Iterator[tuple[int, str, str]]:
     """The position, gender and counterpart of each word that has one."""
     pairs, pronouns, titles = _pairs(), _pronouns(), _titles()
     for i, word in enumerate(words):
+        if words[i - 1].text == "]" and words.glued(i):
+            continue  # the rest of a word, as in "[T]he"
         if word.lower in pronouns:
             gender, cases = pronouns[word.lower]
             yield i, gender, cases[_case(words, i, cases)]
@@ -69,9 +71,7 @@ def _is_title(words: Words, i: int) -> bool:
 
 def _says_nothing_of_gender(words: Words, i: int) -> bool:
     word = words[i]
-    near = [words[j].lower for j in range(i - 4, i + 7) if words[j].text not in HYPHENS]
-    window = f" {' '.join(near)} ".replace(" 's", "'s")
-    if any(word.lower in phrase and f" {phrase} " in window for phrase in listed("fixed_phrases")):
+    if in_fixed_phrase(words, i):
         return True
     if word.senses:
         return False

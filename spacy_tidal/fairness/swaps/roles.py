@@ -22,19 +22,26 @@ class Role(Enum):
 
 
 def mention_roles(words: Words) -> dict[int, Role]:
-    """The role of each mention, but for those that are plain phrases: "of the opposite sex"."""
+    """The role of each mention, but for those in plain or fixed phrases: "the opposite sex"."""
     roles = {i: role_of(words, i) for i in words.mentions}
     return {
         i: role
         for i, role in roles.items()
-        if role is not Role.SINGULAR or words[i].lower not in listed("plain_phrases")
+        if (role is not Role.SINGULAR or words[i].lower not in listed("plain_phrases"))
+        and not (words[i].axis == "gender" and in_fixed_phrase(words, i))
     }
+
+
+def in_fixed_phrase(words: Words, i: int) -> bool:
+    near = [words[j].lower for j in range(i - 4, i + 7) if words[j].text not in HYPHENS]
+    window, word = f" {' '.join(near)} ".replace(" 's", "'s"), words[i].lower
+    return any(word in phrase and f" {phrase} " in window for phrase in listed("fixed_phrases"))
 
 
 def role_of(words: Words, i: int) -> Role:
     form = _form(words[i])
     start = compound_start(words, i)
-    determiner = _determiner(words, start)
+    determiner = determiner_of(words, start)
     counted = words[start - 1].lower in listed("plural_determiners") - listed("correlatives")
     if form is Role.SINGULAR and _is_noun_modifier(words, i, determiner):
         return Role.ATTRIBUTIVE
@@ -46,14 +53,17 @@ def role_of(words: Words, i: int) -> Role:
     if form is not None:
         return form
     collective = _is_collective(words[i]) and determiner not in listed("singular_determiners")
-    collective = collective or counted
+    # Most names of peoples need no -s: "the Rohingya".
+    a_people = words[i].axis == "ethnicity" and words[start - 1].lower == "the"
+    singular = words[i + 1].lower in listed("singular_cues") or words[i + 1].is_a("z")
+    collective = collective or counted or (a_people and not singular)
     if modifies(words, i, determiner, collective):
         return Role.ATTRIBUTIVE
     if start < i and words[start].lower not in listed("bound_prefixes"):
         return Role.PREDICATIVE
     if words[i + 1].lower == "'s":
         return Role.SINGULAR
-    if follows_copula(words, start):
+    if follows_copula(words, start) or words[start - 1].lower in ("too", "very"):
         return Role.PREDICATIVE
     return _noun_role(words, i, start, determiner, collective)
 
@@ -90,8 +100,8 @@ def modifies(words: Words, i: int, determiner: str = "", collective: bool = Fals
         j = words.after(end)
         if words[j].text == ")" and words[i - 1].text == "(":
             j += 1
-        if words[j].text == "(" and words[j + 2].text == ")":
-            j += 3
+        if words[j].text == "(":  # an aside: "Black (or other) voters"
+            j = next((k + 1 for k in range(j, j + 5) if words[k].text == ")"), j)
         j += words[j].text in HYPHENS and words.glued(j) and words[j + 1].lower in ("and", "or")
         linked = after_link(words, j) + (words[j].lower == "on" and bool(words[j + 1].senses))
         if linked > j:
@@ -170,8 +180,8 @@ def _is_collective(word: Word) -> bool:
 
 def _is_noun_modifier(words: Words, i: int, determiner: str) -> bool:
     """Whether a noun stands where an adjective would: "a woman president"."""
-    if words.joins(i + 1):
-        return words[i].axis != "gender"
+    if words.joins(i + 1) or words.joins(i - 1):
+        return words.joins(i + 1) and words[i].axis != "gender"
     following = words[i + 1]
     if words.is_name(i + 1) or following.can_be("ar"):
         return False
@@ -204,7 +214,7 @@ def _is_head(words: Words, j: int, determiner: str, collective: bool) -> bool:
     return word.can_be("np") and not word.is_a("r")
 
 
-def _determiner(words: Words, i: int) -> str:
+def determiner_of(words: Words, i: int) -> str:
     """The determiner of the phrase that word `i` is in, or "" if it has none."""
     j = words.before(i)
     for _ in range(_REACH):
