@@ -15,8 +15,8 @@ def gendered_words(words: Words) -> Iterator[tuple[int, str, str]]:
     """The position, gender and counterpart of each word that has one."""
     pairs, pronouns, titles = _pairs(), _pronouns(), _titles()
     for i, word in enumerate(words):
-        if words[i - 1].text == "]" and words.glued(i):
-            continue  # the rest of a word, as in "[T]he"
+        if (word.lower in pronouns or word.lower in pairs) and _is_fragment(words, i):
+            continue
         if word.lower in pronouns:
             gender, cases = pronouns[word.lower]
             yield i, gender, cases[_case(words, i, cases)]
@@ -59,6 +59,15 @@ def _titles() -> dict[str, tuple[str, str]]:
         for source, target in OPPOSITE.items()
         for title in listed(f"{source}_titles")
     }
+
+
+def _is_fragment(words: Words, i: int) -> bool:
+    """Whether word `i` is only the end of one: "[T]he", "s/he", "(s)he", or a masked oath."""
+    j = i - 1
+    while words[j].text in ("]", ")", "/", "*", "-", "#") and words.glued(j + 1) and j > i - 6:
+        j -= 1
+    letter = len(words[j].text) == 1 and words[j].text.isalpha() and words[j].text != "I"
+    return j < i - 1 and letter and words.glued(j + 1)
 
 
 def _is_title(words: Words, i: int) -> bool:

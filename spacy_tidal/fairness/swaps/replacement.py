@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .draft import Counterfactual, Draft, match_case
 from .gender import OPPOSITE, gendered_words
 from .grammar import listed
-from .roles import Role, after_link, mention_roles
+from .roles import Role, after_link, compound_start, mention_roles
 from .wording import Vocabulary, Wording, phrase_for
 from .words import Words
 
@@ -29,10 +29,9 @@ def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
     for i, role in reversed(roles.items()):
         word = words[i]
         subgroup = word.subgroups[0]
-        # "Sunni Muslims" names one subgroup, so both words go the same way.
-        head = slots[-1] if slots and slots[-1].index == i + 1 else None
-        same_axis = head and head.axis == word.axis != "gender" and role is Role.ATTRIBUTIVE
-        slots.append(Slot(i, word.axis, head.subgroup if head and same_axis else subgroup, role))
+        if role is Role.ATTRIBUTIVE and i + 1 in roles and _narrows(words, i):
+            subgroup = slots[-1].subgroup
+        slots.append(Slot(i, word.axis, subgroup, role))
     paired = {}
     for i, gender, counterpart in gendered_words(words):
         if roles.get(i) is Role.ATTRIBUTIVE and gender in vocabulary.wordings:
@@ -42,6 +41,15 @@ def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
         paired[i] = Slot(i, "gender", gender, roles.get(i), counterpart)
     slots = [slot for slot in slots if slot.axis != "gender" or slot.index not in paired]
     return sorted([*slots, *paired.values()], key=lambda slot: slot.index)
+
+
+def _narrows(words: Words, i: int) -> bool:
+    """Whether two mentions name one subgroup, as "Sunni Muslims" does, and so go the same way."""
+    word, head = words[i], words[i + 1]
+    nested = head.subgroups[0] in word.subgroups or word.subgroups[0] in head.subgroups
+    coordinated = words[i - 2].axis == word.axis and after_link(words, i - 1) == i
+    alone = compound_start(words, i) == i and not coordinated
+    return nested and alone and word.axis == head.axis != "gender"
 
 
 def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> Counterfactual:
@@ -94,7 +102,8 @@ def _repeats(words: Words, i: int, j: int, outcome: dict[int, tuple[Slot, str, s
     if subgroup != next_subgroup:
         return False
     if j == i + 1 or (j == i + 2 and words.joins(i + 1)):
-        return first.role is Role.ATTRIBUTIVE and first.axis == second.axis != "gender"
+        is_plain = first.role is Role.ATTRIBUTIVE and compound_start(words, i) == i
+        return is_plain and first.axis == second.axis != "gender"
     if after_link(words, i + 1) != j or text.lower() != next_text.lower():
         return False
     link = words[j - 1].lower

@@ -221,7 +221,7 @@ def determiner_of(words: Words, i: int) -> str:
         word = words[j]
         if word.lower == "of" and words[j - 1].lower in listed("kinds"):
             return "one"
-        if word.text.isdigit():
+        if word.text.isdigit() and words[j - 1].text != "/":
             return "one" if word.text == "1" else "two"
         if word.lower in determiners():
             return "" if _is_contracted_is(words, j) else word.lower
@@ -269,7 +269,8 @@ def _noun_role(words: Words, i: int, start: int, determiner: str, collective: bo
             and Role.PLURAL in (_form(words[start - 2]), _form(words[start - 3]))
         )
         verb = plural_verb or following.is_a("vd") or following.lower in listed("auxiliaries")
-        if determiner or governed or verb or listed_with_plural:
+        singular_verb = following.lower in listed("singular_cues") & listed("be")
+        if (determiner or governed or verb or listed_with_plural) and not singular_verb:
             return Role.PLURAL
     if not determiner or determiner in listed("correlatives"):
         return Role.PREDICATIVE

@@ -135,3 +135,11 @@ def test_bad_options(nlp, options, message):
 def test_text_that_was_not_annotated(doc):
     with pytest.raises(InputError, match="tidal_matcher"):
         ablate(doc)
+
+
+@pytest.mark.parametrize(
+    ("text", "subgroups"),
+    [("Sunni Muslims came.", 1), ("Sunni and Shia Muslims came.", 3), ("White Latinos came.", 2)],
+)
+def test_only_nested_neighbours_count_as_one_subgroup(nlp, text, subgroups):
+    assert len(set(counterfactuals(nlp(text))[0].swaps.values())) == subgroups
