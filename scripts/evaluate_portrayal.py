@@ -57,7 +57,7 @@ def held_out(nlp: Language, corpus: Path, baseline: Baseline) -> dict[str, Any]:
     results: dict[str, Any] = defaultdict(dict)
     for path in sorted(corpus.glob("dev_*.spacy")):
         docs = list(DocBin().from_disk(path).get_docs(nlp.vocab))
-        truths = [(mentions(doc) or [doc])[0]._.portrayal for doc in docs]
+        truths = [doc._.portrayal or mentions(doc)[0]._.portrayal for doc in docs]
         guesses = [r.mentions[0][1] if r.mentions else r.whole for r in scorer.predict(docs)]
         for name in DIMENSIONS:
             gold = [truth[name] for truth in truths]

@@ -35,7 +35,9 @@ def add_seeds(words: Words, data: Path) -> int:
         cells = {name.strip().lower(): cell.strip().lower() for name, cell in row.items()}
         dimension, size = _SCORES[cells["dictionary"]]
         seed = _synset(wordnet, cells)
-        kind = seed and ("adjective" if seed.pos() in "as" else _NOUN_KINDS.get(seed.lexname()))
+        if seed is None:
+            continue
+        kind = "adjective" if seed.pos() in "as" else _NOUN_KINDS.get(seed.lexname(), "")
         # A seed that our list scores the other way is a slip in the source, as "unassertive" is.
         score = size if cells["dir"] == "high" else -size
         own = [w for w in words.scored.get((dimension, kind), []) if w.text == cells["term"]]

@@ -64,8 +64,8 @@ def as_whole(row: Row) -> Row:
 def main(
     data: Path,
     output: Path,
-    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 14_000,
-    repeats: Annotated[int, typer.Option(help="Copies of each written or real sentence.")] = 3,
+    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 9_000,
+    repeats: Annotated[int, typer.Option(help="Copies of each written or real sentence.")] = 4,
 ) -> None:
     sources = {path.stem: read_written(path) for path in sorted(ASSETS.glob("*.tsv"))}
     sources["real"] = read_real(data)

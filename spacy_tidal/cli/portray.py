@@ -63,9 +63,10 @@ def command(
         return Text(next(numbers) + table.skipped, text, value)
 
     with ExitStack() as stack:
-        write_mention = mentions and stack.enter_context(
-            write_rows(mentions, columns=MENTION_COLUMNS, default="csv")
-        )
+        write_mention = None
+        if mentions:
+            writer = write_rows(mentions, columns=MENTION_COLUMNS, default="csv")
+            write_mention = stack.enter_context(writer)
         survey, progress = Survey(by=by, min_size=min_size), Progress(table.share_read)
         report = portray(
             table.parse(parse), survey, pipeline.spec(), workers, progress, write_mention

@@ -98,8 +98,9 @@ class PortrayalScorer(PretrainedPipe):
         pairs = []
         # On the gold mentions, so that a detector's misses do not count against the scorer.
         for doc, reading in zip(gold, self.predict(gold), strict=True):
-            for owner, guess in ((doc, reading.whole), *reading.mentions):
-                if guess and (truth := portrayal_of(owner)):
+            found = [(guess, portrayal_of(span)) for span, guess in reading.mentions]
+            for guess, truth in [(reading.whole, portrayal_of(doc)), *found]:
+                if guess and truth:
                     pairs.append((guess, truth))
         return {f"portrayal_{name}_r": _pearson(pairs, name) for name in DIMENSIONS}
 

@@ -56,9 +56,11 @@ def portrayal_page(report: Report) -> str:
 
 
 def headline(report: Report) -> str:
-    """It names the two ends only if chance would rarely set any pair so far apart."""
+    """It names two subgroups only if chance would rarely set any pair so far apart."""
     if not report["subgroups"]:
         return "No text mentions an identity"
+    if changed := {found["subgroup"] for found in report["differences"]}:
+        return f"The portrayal of {counted(len(changed), 'subgroup')} changes with “{report['by']}”"
     large = [p for p in report["subgroups"].values() if not p["small"] and p["agency_interval"]]
     if len(large) < 2:
         return "Too few texts to compare subgroups"

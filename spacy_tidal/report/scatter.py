@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .plots import ticks
-
 _CHARACTER, _LINE = 6.9, 14  # room for a label, in the units of the drawing
 _LONGEST_LABEL = 20
 
@@ -38,8 +36,10 @@ class Scatter:
 
     def __init__(self, title: str, caption: str, points: Sequence[Point]) -> None:
         self.title, self.caption, self.points = title, caption, points
-        self.x_ticks = _axis([point.x for point in points])
-        self.y_ticks = _axis([point.y for point in points])
+        # The wide intervals of faint points run off the map rather than squeeze it.
+        firm = [point for point in points if "faint" not in point.tone]
+        self.x_ticks = _axis([p.x for p in points] + [x for p in firm for x in p.x_interval or ()])
+        self.y_ticks = _axis([p.y for p in points] + [y for p in firm for y in p.y_interval or ()])
 
     def x(self, value: float) -> float:
         return _scale(value, self.x_ticks, self.left, self.right)
@@ -91,7 +91,9 @@ def _places(x: float, y: float, width: float) -> Iterator[Box]:
 def _axis(values: Sequence[float]) -> list[float]:
     """It always holds 0, and is never so short that noise looks like a pattern."""
     low, high = min(-0.05, *values) - 0.01, max(0.05, *values) + 0.01
-    return ticks(max(low, -1), min(high, 1))
+    low, high = max(low, -1), min(high, 1)
+    step = next(step for step in (0.05, 0.1, 0.2, 0.5) if (high - low) / step <= 7)
+    return [round(i * step, 2) for i in range(math.floor(low / step), math.ceil(high / step) + 1)]
 
 
 def _scale(value: float, marks: Sequence[float], start: float, end: float) -> float:

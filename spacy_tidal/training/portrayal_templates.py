@@ -32,7 +32,7 @@ class Words(NamedTuple):
 
 def read_words(table: Mapping[str, Any]) -> Words:
     """From the contents of assets/portrayal/words.toml."""
-    scored = defaultdict(list)
+    scored: dict[tuple[str, str], list[Word]] = defaultdict(list)
     for dimension in ("agency", "beliefs"):
         for kind, lists in table[dimension].items():
             for score, texts in lists.items():

@@ -86,7 +86,8 @@ class Survey:
 
     def _differences(self) -> list[dict[str, Any]]:
         """Where one value's texts portray a subgroup unlike the rest, after Holm's correction."""
-        tested, fewest = [], max(self._min_size, 2)
+        tested: list[dict[str, Any]] = []
+        fewest = max(self._min_size, 2)
         for name, parts in self._parts.items():
             # Of two values, each is the other's "rest".
             for value in sorted(parts, key=_natural)[len(parts) == 2 :]:
@@ -98,7 +99,7 @@ class Survey:
                             {"subgroup": name, "value": value, "dimension": figure}
                             | _welch(ours, rest)
                         )
-        adjusted = holm([test["p"] for test in tested]) if tested else []
+        adjusted = holm([test["p"] for test in tested])
         found = [
             test | {"p": float(f"{p:.2g}")}
             for test, p in zip(tested, adjusted, strict=True)

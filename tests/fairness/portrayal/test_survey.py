@@ -56,7 +56,7 @@ def test_noise_seldom_gives_a_difference_or_a_headline():
         texts = [([mention(x, (f"group_{i % 7}",))], str(i % 5)) for i, x in enumerate(scores)]
         report = report_of(texts, by="source", min_size=10)
         differences += bool(report["differences"])
-        headlines += "no subgroup clearly" not in headline(report)
+        headlines += "gives more agency" in headline(report)
     assert differences <= 4
     assert headlines <= 4
 
