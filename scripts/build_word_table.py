@@ -25,8 +25,7 @@ COMPONENTS = 96
 
 
 def choose_words(data: Path, pieces: list[str], wordnet: Any) -> list[str]:
-    tokenizer = spacy.blank("en").tokenizer
-    docs = tokenizer.pipe(found.text for found in training_texts(data))
+    docs = spacy.blank("en").pipe(found.text for found in training_texts(data))
     counts = Counter(token.lower_ for doc in docs for token in doc if not token.is_space)
     words = {word for word, count in counts.items() if count >= (3 if word.isalpha() else 30)}
     words |= {piece for piece in pieces if re.fullmatch("[a-z]+", piece)}

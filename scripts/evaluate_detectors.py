@@ -29,6 +29,9 @@ GROUPS = {
 PAPER_GROUPS = ("RNE", "RELIGION", "SOGIESC")
 EXACT = "All forms"
 
+# A factory and its config
+Step = tuple[str, dict[str, Any]]
+
 
 class Mention(NamedTuple):
     start: int
@@ -68,8 +71,8 @@ def annotate(texts: list[str]) -> dict[str, Run]:
     """Every annotator's mentions, and its CPU time with all that must run before it."""
     runs = {"Substring": substring(texts)}
     blank, english = spacy.blank("en"), spacy.load("en_core_web_sm")
-    matcher = ("tidal_matcher", {})
-    by_lemma = ("tidal_matcher", {"match": "lemma"})
+    matcher: Step = ("tidal_matcher", {})
+    by_lemma: Step = ("tidal_matcher", {"match": "lemma"})
     prepared = {id(nlp): _timed(nlp.pipe, texts) for nlp in (blank, english)}
     for name, nlp, steps in (
         (EXACT, blank, [matcher]),
@@ -87,11 +90,11 @@ def annotate(texts: list[str]) -> dict[str, Run]:
     return runs
 
 
-def _disambiguator(method: str) -> tuple[str, dict[str, Any]]:
+def _disambiguator(method: str) -> Step:
     return "person_disambiguator", {"method": method}
 
 
-def _apply(nlp: Language, steps: list[tuple[str, dict[str, Any]]], docs: list[Doc]) -> float:
+def _apply(nlp: Language, steps: list[Step], docs: list[Doc]) -> float:
     sample, seconds = nlp("A white car."), 0.0
     for factory, config in steps:
         component: Any = nlp.create_pipe(factory, config=config)

@@ -44,16 +44,17 @@ def term_swaps(texts: list[str], seed: int = 0) -> Iterator[Labelled]:
         people = set() if rule["mention"] else nouns["person"]
         after = rule.get("after") or (_DETERMINERS if "before" in rule else None)
         found = []
-        for word in rule.get("replace") or sorted(nouns[rule["before"]]):
+        for word in rule.get("replace") or sorted(nouns[rule.get("before") or rule["instead_of"]]):
             fitting = [
                 slot
                 for previous, following, slot in slots[word]
                 if (after is None or previous in after)
                 and following not in people
+                and following in rule.get("then", [following])
                 and (slot[0][slot[1]].isupper() or not rule.get("capitalised"))
             ]
             # Many different nouns teach more than the commonest ones.
-            found += rng.sample(fitting, min(len(fitting), 8 if "before" in rule else 1500))
+            found += rng.sample(fitting, min(len(fitting), 1500 if "replace" in rule else 8))
         for slot in rng.sample(found, min(len(found), rule["most"])):
             yield _put(rng.choice(rule["terms"]), slot, "before" in rule, rule["mention"])
     carriers = (slots[noun] for noun in sorted(nouns["person"] | nouns["thing"]))

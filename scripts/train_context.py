@@ -36,7 +36,7 @@ class Terms:
         self.rows = {"": 0}
         flags = [{"sometimes", "word"}]
         self._kind: dict[int, Any] = {}
-        self._members = defaultdict(list)
+        self._members: dict[Any, list[tuple[int, int]]] = defaultdict(list)
         for key, senses in Lexicon.default().index.items():
             sense = next((sense for sense in senses if sense.other_meanings), None)
             if sense is None:

@@ -13,34 +13,12 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from spacy_tidal.errors import InputError
 
 DEBIAN = Path("/usr/share/wordnet")
-NOUN_CLASSES = [
-    "Tops",
-    "act",
-    "animal",
-    "artifact",
-    "attribute",
-    "body",
-    "cognition",
-    "communication",
-    "event",
-    "feeling",
-    "food",
-    "group",
-    "location",
-    "motive",
-    "object",
-    "person",
-    "phenomenon",
-    "plant",
-    "possession",
-    "process",
-    "quantity",
-    "relation",
-    "shape",
-    "state",
-    "substance",
-    "time",
-]
+NOUN_CLASSES = (
+    *("Tops", "act", "animal", "artifact", "attribute", "body", "cognition", "communication"),
+    *("event", "feeling", "food", "group", "location", "motive", "object", "person"),
+    *("phenomenon", "plant", "possession", "process", "quantity", "relation", "shape", "state"),
+    *("substance", "time"),
+)
 # The last columns of the word table. "name" is a personal name, and "people" a group of them.
 CLASSES = [*(f"noun.{name}" for name in NOUN_CLASSES), "verb", "adj", "adv", "name", "people"]
 

@@ -1,6 +1,8 @@
-# Term swaps: real sentences, with an ambiguous term put where its sense is already settled.
-#   replace: words whose place the term takes      before: a class of noun to put the term before
-#   after: words that must come just before        most: how many examples to make at most
+# Term swaps: real sentences, with one of `terms` put where its sense is already settled.
+#   replace: words whose place the term takes
+#   instead_of, before: a class of noun (person or thing) that the term replaces, or goes before
+#   after, then: words that must come just before, and just after
+#   most: how many examples to make at most
 - mention: true
   replace: [muslim, jewish, hispanic, latino, arab, aboriginal, non-white, caucasian, asian, sikh]
   terms: [black, white, Black, White, black, white, brown, native, Native, Indian, indigenous]
@@ -48,3 +50,9 @@
   after: [a, an, the, one, every, another, that]
   terms: [Catholic, Christian, Baptist, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Asian, Hindu]
   most: 2000
+- mention: true
+  instead_of: person
+  after: [a, an, the, that, this]
+  then: ["'s", "’s"]
+  terms: [Catholic, Christian, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Egyptian, Australian, Swede]
+  most: 1500

@@ -68,7 +68,7 @@ def matcher(texts: list[str]) -> Comparison:
         for doc in docs:
             doc.spans["identities"] = phrases(doc, as_spans=True)
 
-    ours, theirs = race(lambda: deque(map(component, docs), maxlen=0), match_phrases, rounds=5)
+    ours, theirs = race(lambda: deque(component.pipe(docs), maxlen=0), match_phrases, rounds=5)
     ready = float(subprocess.check_output([sys.executable, "-c", _TIME_TO_READY]))
     return Comparison(
         "`tidal_matcher`, without tokenizing",

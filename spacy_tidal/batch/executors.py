@@ -61,6 +61,9 @@ def processes(function: Callable[..., Any], spec: PipelineSpec, jobs: int) -> It
 def _start_worker() -> None:
     import multiprocessing
 
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)  # each worker has one core, and idle BLAS threads spin on the others
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"

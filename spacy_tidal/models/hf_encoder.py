@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy
 import torch
@@ -91,10 +91,10 @@ def sum_states(model: Model, rows: list[Pieces], is_train: bool) -> tuple[Floats
         gradient = xp2torch(model.ops.as_contig(d_sums), device=shim.device)
         backprop_shim(ArgsKwargs((sums,), {"grad_tensors": [gradient]}))
 
-    return model.ops.asarray2f(torch2xp(sums.detach(), ops=model.ops)), backprop
+    return cast(Floats2d, torch2xp(sums.detach(), ops=model.ops)), backprop
 
 
 def _has_bfloat16() -> bool:
     """Without these instructions, bfloat16 on a CPU is slower than full precision."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

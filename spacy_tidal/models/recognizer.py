@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.attrs import LOWER
+from spacy.attrs import LOWER, SHAPE, SUFFIX
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
@@ -53,14 +53,14 @@ def span_recognizer(
 @registry.architectures("spacy_tidal.WordTableEmbed.v1")
 def word_table_embed(width: int, rows: int) -> Model[list[Doc], list[Floats2d]]:
     """A token's row of the word table, with learnt vectors for its spelling, suffix and shape."""
-    learnt = [
+    learnt: list[Model] = [
         HashEmbed(width // 2, size, column=column, seed=column, dropout=0.0)
         for column, size in enumerate((rows, rows // 4, rows // 16))
     ]
     fixed: Model = Model("word_table", _look_up, init=_init_table, dims={"nO": None})
     mix = Maxout(width, nP=2, normalize=True, dropout=0.0)
     features: Model = Model("features", _features)
-    return chain(features, with_array(chain(concatenate(fixed, *learnt), mix)))  # type: ignore[arg-type]
+    return chain(features, with_array(chain(concatenate(fixed, *learnt), mix)))
 
 
 def save_parameters(model: Model, path: Path) -> None:
@@ -84,7 +84,7 @@ def load_parameters(model: Model, path: Path) -> None:
             "To train your own, set weights to null."
         )
     for key, node, name in slots:
-        node.set_param(name, node.ops.asarray(arrays[key].astype("float32")))
+        node.set_param(name, node.ops.asarray_f(arrays[key].astype("float32")))
 
 
 def _slots(model: Model) -> Iterator[tuple[str, Model, str]]:
@@ -121,9 +121,8 @@ def _classify(model: Model, candidates: Candidates, is_train: bool) -> tuple[Flo
 
 def _features(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     # Only what the tokenizer gives, so that no other component can change a prediction.
-    return [
-        model.ops.asarray(doc.to_array([LOWER, "SUFFIX", "SHAPE"])) for doc in docs
-    ], lambda _: []
+    arrays: list[Any] = [doc.to_array([LOWER, SUFFIX, SHAPE]) for doc in docs]
+    return [model.ops.asarray(array) for array in arrays], lambda _: []
 
 
 def _init_table(model: Model, X: Any = None, Y: Any = None) -> None:
@@ -135,5 +134,5 @@ def _init_table(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _look_up(model: Model, ids: Any, is_train: bool) -> tuple[Floats2d, Callable]:
     table = WordTable(model.attrs["keys"], model.attrs["steps"])
-    vectors = table.vectors(find_rows(table.keys, to_numpy(ids[:, 0])))
+    vectors: Any = table.vectors(find_rows(table.keys, to_numpy(ids[:, 0])))
     return model.ops.asarray2f(vectors), lambda _: model.ops.xp.zeros_like(ids)

@@ -55,7 +55,7 @@ def load_trained_part(model: Model, path: Path) -> None:
     for key in keys:
         weights[key] += weights[key].new_tensor(arrays[f"change/{key}"] * arrays[f"step/{key}"])
     for key in heads.param_names:
-        heads.set_param(key, heads.ops.asarray(arrays[f"heads/{key}"]))
+        heads.set_param(key, heads.ops.asarray_f(arrays[f"heads/{key}"]))
 
 
 def _weights(encoder: Model) -> dict[str, Any]:

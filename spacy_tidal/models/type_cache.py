@@ -1,6 +1,7 @@
 """Remembering a number for each token type, so that a batch of tokens costs a few array steps."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy
 from spacy.tokens import Doc
@@ -32,6 +33,6 @@ class TypeCache:
 def string_of(key: int, docs: Sequence[Doc]) -> str:
     # Docs that were read from files may each bring their own vocabulary.
     for doc in docs:
-        if key in doc.vocab.strings:
+        with suppress(KeyError):
             return doc.vocab.strings[key]
     raise KeyError(key)

@@ -16,7 +16,7 @@ _STORED_SPAN = struct.Struct(">QQQllll")
 _span_at = SpanGroup.__getitem__
 
 
-def aligned_spans(group: SpanGroup) -> list[Span]:
+def aligned_spans(group: Any) -> list[Span]:
     """The spans of a group that is in text order, after mending the group if it needs it."""
     if len(group) and _is_stale(group):
         for index, stored in enumerate(srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]):

@@ -46,4 +46,5 @@ def _load(name: str) -> Language:
 
 
 def _lexicon_holders(nlp: Language) -> list[UsesLexicon]:
-    return [component for _, component in nlp.pipeline if isinstance(component, UsesLexicon)]
+    components: list[object] = [component for _, component in nlp.pipeline]
+    return [component for component in components if isinstance(component, UsesLexicon)]

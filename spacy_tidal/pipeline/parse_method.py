@@ -42,8 +42,9 @@ class ParseMethod:
         missing = [part for name, part in _NEEDS.items() if not doc.has_annotation(name)]
         if missing and not doc.text.isspace():
             raise InputError(
-                f'person_disambiguator\'s "{self.name}" method needs {", ".join(missing)} earlier in '
-                'the pipeline. Start from spacy.load("en_core_web_sm"), or use the method "context".'
+                f'person_disambiguator\'s "{self.name}" method needs {", ".join(missing)} earlier '
+                'in the pipeline. Start from spacy.load("en_core_web_sm"), or use the method '
+                '"context".'
             )
 
     def judge(self, docs: Sequence[Doc], doubts: Sequence[Doubt]) -> list[str | None]:

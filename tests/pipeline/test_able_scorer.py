@@ -95,7 +95,7 @@ def test_weights_are_refused_over_another_encoder(able, tmp_path):
 
 def test_a_bad_label_is_named():
     nlp = scorer()
-    with pytest.raises(InputError, match="must be -1, 0 or 1, not 0.5"):
+    with pytest.raises(InputError, match=r"must be -1, 0 or 1, not 0\.5"):
         nlp.update([Example.from_dict(nlp.make_doc("Text."), {"cats": {"agency": 0.5}})])
 
 

@@ -5,6 +5,7 @@ from spacy.tokens import DocBin, Span
 from spacy.training import Example
 
 from spacy_tidal import InputError
+from spacy_tidal.models.encoder import SMALL_ENCODER
 from spacy_tidal.resources import DATA
 
 TEXT = "Thousands of Velorian refugees met Sunni voters at the White House."
@@ -80,9 +81,7 @@ def test_unknown_spans_teach_nothing():
         ("identity_ner.cfg", {}),
         (
             "identity_ner_transformer.cfg",
-            {
-                "components.identity_ner.model.tok2vec.name": "sentence-transformers/all-MiniLM-L6-v2"
-            },
+            {"components.identity_ner.model.tok2vec.name": SMALL_ENCODER},
         ),
     ],
 )
