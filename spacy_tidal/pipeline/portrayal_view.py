@@ -9,10 +9,13 @@ from spacy.tokens import Doc, Span
 from ..lexicon import Lexicon
 from ..lexicon.lexicon import summarize
 from .defaults import make_pipeline
-from .mentions import identity_of, mentions
+from .mentions import DEFAULT_KEY, identity_of, mentions, rejected_key
 from .portrayal_blinding import BlindText, Range
 
 _CORE = re.compile(r"\w(?:.*[\w+])?", re.DOTALL)
+# The disambiguator may keep "Black" and drop "white" in one and the same place, so what it drops
+# is masked too. Not so in these groups, whose other senses are wording: "paralysed", "old ways".
+_MEANINGFUL = ("DISABILITY", "AGE")
 
 
 class BlindDoc:
@@ -23,10 +26,11 @@ class BlindDoc:
     """
 
     def __init__(self, doc: Doc, key: str) -> None:
-        found = _default_mentions(doc)
+        found, rejected = _default_matches(doc)
+        doubtful = [span for span in rejected if span.label_ not in _MEANINGFUL]
         spans = mentions(doc, key) if key in doc.spans else found
         self._own = [(span, _term_range(span)) for span in spans if len(span)]
-        hidden = {term for _, term in self._own}.union(map(_term_range, found))
+        hidden = {term for _, term in self._own}.union(map(_term_range, found + doubtful))
         self._blind = BlindText(doc.text, hidden)
 
     def targets(self) -> list[tuple[Span, str]]:
@@ -37,12 +41,16 @@ class BlindDoc:
         return self._blind.sentences()
 
 
-def _default_mentions(doc: Doc) -> list[Span]:
+def _default_matches(doc: Doc) -> list[list[Span]]:
+    """The mentions, and the matches that were set aside."""
     words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
     bare = Doc(doc.vocab, words=words, spaces=spaces)
     for component in _default_detector():
         bare = component(bare)
-    return [Span(doc, s.start, s.end, label=s.label, kb_id=s.kb_id) for s in mentions(bare)]
+    return [
+        [Span(doc, s.start, s.end, label=s.label, kb_id=s.kb_id) for s in mentions(bare, key)]
+        for key in (DEFAULT_KEY, rejected_key(DEFAULT_KEY))
+    ]
 
 
 @cache

@@ -26,6 +26,7 @@ def targets(doc):
         ("Dr. J. Lee of the U.S. hired Sikhs. Good.", ["Dr. J. Lee of the U.S. hired <T>."]),
         ("We don't. Sikhs do.", ["<T> do."]),
         ("A heading\n\nSikhs won\nthe cup", ["<T> won the cup"]),
+        ("Sikhs keep the old ways in Italian.", ["<T> keep the old ways in <O>."]),
         ("They are gaY.", ["They are <T>."]),
         (f"{TARGET} Sikhs {OTHER} won.", ["<T> won."]),
     ],
