@@ -21,7 +21,8 @@ FIRST_FRESH = 3000
 
 def show(text: str, result: Counterfactual) -> str:
     """Each edit as [old>new], with the words around it."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for edit in result.edits:
         gap = text[position : edit.start]
         if not pieces:
