@@ -13,6 +13,7 @@ from PIL import Image
 _COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "os^DvP*X"
 _LINE = 0.075
+_LEADER = {"arrowstyle": "-", "color": "#999999", "linewidth": 0.5, "relpos": (0, 0.5)}
 
 # Each group's agency and beliefs
 Places = Mapping[str, Sequence[float]]
@@ -32,19 +33,21 @@ def draw_clouds(path: Path, panels: Mapping[str, numpy.ndarray], groups: Sequenc
 def draw_maps(path: Path, panels: Mapping[str, Places]) -> None:
     """Beliefs across and agency up, as in the paper."""
     figure = Figure(figsize=(4.4 * len(panels) + 2.2, 5), layout="constrained")
+    points = numpy.array([(0, 0), *(at for places in panels.values() for at in places.values())])
+    # Labels are laid out in units in which the points span -1 to 1.
+    middle = (points.max(axis=0) + points.min(axis=0)) / 2
+    unit = numpy.maximum(numpy.ptp(points, axis=0) / 2, 0.05)
     for axes, (title, places) in zip(_panels(figure, len(panels)), panels.items(), strict=True):
         axes.axhline(0, color="#dddddd", zorder=0)
         axes.axvline(0, color="#dddddd", zorder=0)
-        for group, height in label_heights(places).items():
-            agency, beliefs = places[group]
+        heights = label_heights({group: (at - middle) / unit for group, at in places.items()})
+        for group, (agency, beliefs) in places.items():
             axes.scatter(beliefs, agency, s=18, c=_COLORS[0])
-            line = {"arrowstyle": "-", "color": "#999999", "linewidth": 0.5, "relpos": (0, 0.5)}
-            axes.annotate(
-                group, (beliefs, agency), (beliefs + 0.07, height), va="center", size=8,
-                arrowprops=line,
-            )  # fmt: skip
-        ticks = [-1, -0.5, 0, 0.5, 1]
-        axes.set(title=title, xticks=ticks, yticks=ticks, xlim=(-1.1, 1.55), ylim=(-1.25, 1.25))
+            label = (beliefs + 0.07 * unit[1], middle[0] + heights[group] * unit[0])
+            axes.annotate(group, (beliefs, agency), label, va="center", size=8, arrowprops=_LEADER)
+        axes.set_xlim(middle[1] - 1.1 * unit[1], middle[1] + 1.6 * unit[1])
+        axes.set_ylim(middle[0] - 1.25 * unit[0], middle[0] + 1.25 * unit[0])
+        axes.set_title(title)
         axes.set(xlabel="Beliefs (progressive to conservative)", ylabel="Agency")
     figure.supxlabel("Stereotypes that a model learnt from US data, not facts about anyone", size=9)
     _save(figure, path)
