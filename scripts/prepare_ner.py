@@ -17,6 +17,7 @@ from .senses import Labelled, is_tenth, read_corpus
 # Tokens kept on each side of a term
 _REACH = 5
 _MOST_PER_TERM = 25
+_RARE_WORDS = 30_000
 _ENDING = re.compile(r"(?<=...)(ian|an|ese|ish|ist|ism|ite|i|sexual|gender|ic)s?$")
 
 
@@ -37,16 +38,26 @@ def passages(nlp: Language, labelled: Labelled, doc: Doc, rng: random.Random) ->
         yield passage
 
 
-def plain_terms(nlp: Language, texts: list[str], rng: random.Random) -> Iterator[Labelled]:
+def plain_terms(docs: list[Doc]) -> Iterator[Labelled]:
     """Uses of terms with one meaning, so that the model learns each group and not a few words."""
     counts: Counter[str] = Counter()
-    for doc in nlp.pipe(rng.sample(texts, len(texts))):
+    for doc in docs:
         for span in doc.spans["identities"]:
             counts[span.text.lower()] += 1
             if not span._.identity.ambiguous and counts[span.text.lower()] <= _MOST_PER_TERM:
                 around = doc[max(span.start - 2 * _REACH, 0) : span.end + 2 * _REACH]
                 at = span.start_char - around.start_char, span.end_char - around.start_char
                 yield Labelled("plain", around.text, {at: True}, False)
+
+
+def rare_words(nlp: Language, docs: list[Doc], rng: random.Random) -> Iterator[Doc]:
+    """Passages around rare words that are no terms, or every new word would pass for a mention."""
+    counts = Counter(token.lower for doc in docs for token in doc)
+    tokens = [t for doc in docs for t in doc if counts[t.lower] <= 2 and t.is_alpha and len(t) > 3]
+    for token in rng.sample(tokens, min(len(tokens), _RARE_WORDS)):
+        doc, i = token.doc, token.i
+        if all(s.end <= i - _REACH or s.start > i + _REACH for s in doc.spans["identities"]):
+            yield _cut(nlp, doc, doc[i : i + 1], rng, vary=True)[0]
 
 
 def with_new_term(passage: Doc, rng: random.Random) -> Doc | None:
@@ -80,17 +91,21 @@ def main(data: Path, corpus: Path, output: Path) -> None:
     nlp = spacy.blank("en")
     nlp.add_pipe("tidal_matcher")
     texts = read_corpus(corpus)
-    texts += plain_terms(nlp, [t.text for t in training_texts(data) if not is_tenth(t.key)], rng)
+    docs = list(nlp.pipe(found.text for found in training_texts(data) if not is_tenth(found.key)))
+    rng.shuffle(docs)
+    texts += plain_terms(docs)
     parts = {name: DocBin(attrs=["ORTH"]) for name in ("train", "dev")}
+    for passage in rare_words(nlp, docs, rng):
+        parts["train"].add(passage)
     for labelled, doc in zip(texts, nlp.pipe(item.text for item in texts), strict=True):
         for passage in passages(nlp, labelled, doc, rng):
             parts["dev" if labelled.is_validation else "train"].add(passage)
             if labelled.source == "plain" and (changed := with_new_term(passage, rng)):
                 parts["train"].add(changed)
     output.mkdir(parents=True, exist_ok=True)
-    for name, docs in parts.items():
-        docs.to_disk(output / f"{name}.spacy")
-        print(f"{name}: {len(docs):,} passages")
+    for name, part in parts.items():
+        part.to_disk(output / f"{name}.spacy")
+        print(f"{name}: {len(part):,} passages")
 
 
 if __name__ == "__main__":

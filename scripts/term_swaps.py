@@ -82,7 +82,7 @@ def _put(term: str, slot: Slot, insert: bool, is_mention: bool) -> Labelled:
     left, right = _around(text, start, start if insert else end)
     if text[start].isupper() and (insert or not is_mention or not left.strip()):
         term = term[0].upper() + term[1:]
-    labels = {(len(left), len(left + term)): is_mention}
+    labels = {(len(left), len(left + term.removesuffix("'s"))): is_mention}
     return Labelled("swap", left + term + " " * insert + right, labels, False)
 
 

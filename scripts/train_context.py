@@ -112,7 +112,7 @@ def fit(uses: Uses, table: WordTable, terms: Terms, epochs: int, seed: int) -> C
     return network.eval()
 
 
-def main(corpus: Path, output: Path = PACKAGED_WEIGHTS, epochs: int = 6, seed: int = 0) -> None:
+def main(corpus: Path, output: Path = PACKAGED_WEIGHTS, epochs: int = 7, seed: int = 0) -> None:
     table = WordTable.packaged()
     terms, texts = Terms(table), read_corpus(corpus)
     train = featurize([text for text in texts if not text.is_validation], table, terms)

@@ -65,6 +65,6 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_in_the_manual(command, capsys):
     assert main([command, "--help"]) == 0
-    flags = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", capsys.readouterr().out, re.M))
+    flags = set(re.findall(r"^  (?:-\w, )?(--[\w-]{2,})", capsys.readouterr().out, re.M))
     manual = " ".join(page.read_text("utf-8") for page in PAGES)
     assert flags - set(re.findall(r"--[\w-]+", manual)) == set()

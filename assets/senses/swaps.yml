@@ -56,3 +56,14 @@
   then: ["'s", "’s"]
   terms: [Catholic, Christian, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Egyptian, Australian, Swede]
   most: 1500
+- mention: true
+  before: thing
+  after: [a, the]
+  terms: [Catholic's, Christian's, Russian's, German's, American's, Indian's, Italian's, Canadian's, Mexican's, Greek's, Korean's, Pole's, Dane's, Egyptian's, Australian's, Swede's]
+  most: 1500
+- mention: true
+  instead_of: person
+  after: [a, an, the, one, two]
+  then: [was, is, said, has, had, who, came, went, told, asked, would, will, can, took, and, from, with]
+  terms: [Catholic, Christian, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Egyptian, Australian, Swede]
+  most: 1500

@@ -51,8 +51,9 @@ def detector(texts: list[str]) -> Comparison:
 
 
 def matcher(texts: list[str]) -> Comparison:
-    """Both put their matches in a span group, on texts that are already tokenized."""
+    """Both put their longest matches in a span group, on texts that are already tokenized."""
     from spacy.matcher import PhraseMatcher
+    from spacy.util import filter_spans
 
     from spacy_tidal import Lexicon
 
@@ -66,7 +67,7 @@ def matcher(texts: list[str]) -> Comparison:
 
     def match_phrases() -> None:
         for doc in docs:
-            doc.spans["identities"] = phrases(doc, as_spans=True)
+            doc.spans["identities"] = filter_spans(phrases(doc, as_spans=True))
 
     ours, theirs = race(lambda: deque(component.pipe(docs), maxlen=0), match_phrases, rounds=5)
     ready = float(subprocess.check_output([sys.executable, "-c", _TIME_TO_READY]))

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.attrs import LOWER, SHAPE, SUFFIX
+from spacy.attrs import IS_ASCII, LOWER, SHAPE, SUFFIX
+from spacy.lang.lex_attrs import word_shape
+from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from spacy.util import registry
 from spacy.vocab import Vocab
@@ -25,6 +27,7 @@ from thinc.types import Floats2d, Ints2d
 
 from ..errors import InputError
 from ..lexicon import GROUPS
+from ..lexicon.folding import fold_words
 from .word_table import WordTable, find_rows
 
 FORMAT = 1
@@ -120,9 +123,19 @@ def _classify(model: Model, candidates: Candidates, is_train: bool) -> tuple[Flo
 
 
 def _features(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
+    return [model.ops.asarray(_token_ids(doc)) for doc in docs], lambda _: []
+
+
+def _token_ids(doc: Doc) -> Any:
     # Only what the tokenizer gives, so that no other component can change a prediction.
-    arrays: list[Any] = [doc.to_array([LOWER, SUFFIX, SHAPE]) for doc in docs]
-    return [model.ops.asarray(array) for array in arrays], lambda _: []
+    ids = doc.to_array([LOWER, SUFFIX, SHAPE, IS_ASCII])
+    for i in (ids[:, 3] == 0).nonzero()[0].tolist():
+        # A word with an accent or an unusual hyphen reads as its plain spelling.
+        if doc[i].text[0].isalpha():
+            word = "".join(fold_words(doc[i].text))
+            plain = word.title() if doc[i].text[0].isupper() else word
+            ids[i, :3] = [get_string_id(text) for text in (word, word[-3:], word_shape(plain))]
+    return ids
 
 
 def _init_table(model: Model, X: Any = None, Y: Any = None) -> None:

@@ -49,8 +49,8 @@ def load_trained_part(model: Model, path: Path) -> None:
         for key, base in ((key, arrays[f"base/{key}"]) for key in keys)
     ):
         raise InputError(
-            f"The weights in {path.name} were trained over {arrays['encoder']}, and do not fit this "
-            f"component's model, {encoder.attrs['name']}. To train your own, set weights to null."
+            f"The weights in {path.name} were trained over {arrays['encoder']}, and do not fit "
+            f"this component's {encoder.attrs['name']}. To train your own, set weights to null."
         )
     for key in keys:
         weights[key] += weights[key].new_tensor(arrays[f"change/{key}"] * arrays[f"step/{key}"])

@@ -81,14 +81,17 @@ def test_unknown_spans_teach_nothing():
         ("identity_ner.cfg", {}),
         (
             "identity_ner_transformer.cfg",
-            {"components.identity_ner.model.tok2vec.name": SMALL_ENCODER},
+            {
+                "components.identity_ner.model.tok2vec.name": SMALL_ENCODER,
+                "training.optimizer.learn_rate.initial_rate": 0.0005,
+            },
         ),
     ],
 )
 def test_spacy_train_learns_from_a_config(root, tmp_path, config, settings):
     data = str(tmp_path / "data.spacy")
     DocBin(docs=labelled(spacy.blank("en"))).to_disk(data)
-    steps = {"training.max_steps": 20, "training.eval_frequency": 20}
+    steps = {"training.max_steps": 40, "training.eval_frequency": 40}
     steps |= {"training.optimizer.learn_rate.warmup_steps": 2}
     train(
         root / "configs" / config,
