@@ -68,7 +68,8 @@ class PipelineSpec:
 
         spec = self
         if isinstance(self.lexicon, tuple):
-            spec = replace(spec, lexicon=zlib.compress(pickle.dumps(Lexicon.load(self.lexicon))))
+            parts = [part if part == "default" else Lexicon.load(part) for part in self.lexicon]
+            spec = replace(spec, lexicon=zlib.compress(pickle.dumps(parts)))
         if self.pipeline and Path(self.pipeline).exists():
             spec = replace(spec, pipeline=str(Path(self.pipeline).resolve()))
         return spec

@@ -11,18 +11,20 @@ _APOSTROPHES = "'’‘ʼʻ`´′＇"
 _HYPHENS = r"\-‐‑‒–−﹣－"
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _ACCENTS = "\u0300-\u036f"
+_CLITIC = r"(?i:s|re|ve|ll|d)\b"
 _LETTERS = rf"(?:[^\W_ʼʻ][{_ACCENTS}]*)+"
 _PIECE = re.compile(
     rf"""
     (?P<word>
         (?:[^\W\d_]\.){{2,}}(?:[^\W\d_]\b)?                  # L.G.B.T.
       | {_LETTERS}(?:(?:[{_INVISIBLE}@$*]+                   # disguised, as in g@y
-                       |[{_APOSTROPHES}](?![sS]\b)           # Mi'kmaq, but no possessive
+                       |[{_APOSTROPHES}](?!{_CLITIC})        # Mi'kmaq, but no 's or 're
                      ){_LETTERS})*
-      | [{_APOSTROPHES}][sS]\b
+      | [{_APOSTROPHES}]{_CLITIC}
       | \+
       | (?<=\w)@
     )
+    | (?:[^\S\n]*\n){{2}}\s*                                 # a new paragraph
     | (?P<joiner>[\s_{_INVISIBLE}]+|[{_HYPHENS}](?![{_HYPHENS}]))
     | [{_HYPHENS}]+
     | .

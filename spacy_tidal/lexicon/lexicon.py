@@ -47,6 +47,8 @@ class Lexicon:
     """Identity terms with their senses and grammar, in the schema of TIDAL (TIDE 2.1)."""
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        if isinstance(entries, str | PathLike):
+            raise InputError(f"Lexicon takes entries. To read a file: Lexicon.load({entries!r})")
         self.entries = tuple(dict.fromkeys(entries))
 
     @staticmethod

@@ -25,7 +25,7 @@ DEFAULT_CONFIG = {
     "model": {"@architectures": "spacy_tidal.AbleTransformer.v1", "name": SMALL_ENCODER},
     "weights": PACKAGED,
     "margin": 1.0,
-    "triplet_weight": 0.1,
+    "triplet_weight": 1.0,
     "store_embedding": False,
 }
 
@@ -69,7 +69,7 @@ class AbleScorer(PretrainedPipe):
         *,
         weights: str | None = PACKAGED,
         margin: float = 1.0,
-        triplet_weight: float = 0.1,
+        triplet_weight: float = 1.0,
         store_embedding: bool = False,
     ) -> None:
         if margin < 0 or triplet_weight < 0:

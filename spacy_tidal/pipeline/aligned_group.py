@@ -17,12 +17,16 @@ _span_at = SpanGroup.__getitem__
 
 
 def aligned_spans(group: Any) -> list[Span]:
-    """The spans of a group that is in text order, after mending the group if it needs it."""
-    if len(group) and _is_stale(group):
+    """The spans of a group, after mending the group if it needs it."""
+    spans = [_sound_span(group, index) for index in range(len(group))]
+    if any(span is None for span in spans):
         for index, stored in enumerate(srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]):
-            _, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)
-            group[index] = group.doc.char_span(start, end, label, kb_id, alignment_mode="expand")
-    return [_span_at(group, index) for index in range(len(group))]
+            span_id, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)
+            if spans[index] is None:
+                spans[index] = group[index] = group.doc.char_span(
+                    start, end, label, kb_id, alignment_mode="expand", span_id=span_id
+                )
+    return spans
 
 
 class AlignedGroup(SpanGroup):
@@ -31,7 +35,8 @@ class AlignedGroup(SpanGroup):
     __slots__ = ()
 
     def __getitem__(self, index: int) -> Span:
-        return aligned_spans(self)[index] if _is_stale(self) else _span_at(self, index)
+        span = _sound_span(self, index)
+        return aligned_spans(self)[index] if span is None else span
 
     def __iter__(self) -> Iterator[Span]:
         return iter(aligned_spans(self))
@@ -41,12 +46,14 @@ class AlignedGroup(SpanGroup):
         return super().to_bytes()
 
 
-def _is_stale(group: SpanGroup) -> bool:
-    """Any change that moves a span moves the last one too."""
+def _sound_span(group: SpanGroup, index: int) -> Any:
+    """The span, or None if its tokens are no longer where its characters are."""
     try:
-        span = _span_at(group, len(group) - 1)
+        span = _span_at(group, index)
     except IndexError:
-        return True
-    doc = span.doc
-    last = doc[span.end - 1]
-    return last.idx + len(last) != span.end_char or doc[span.start].idx != span.start_char
+        return None
+    if not len(span):
+        return span
+    last = span.doc[span.end - 1]
+    first = last if len(span) == 1 else span.doc[span.start]
+    return span if (first.idx, last.idx + len(last)) == (span.start_char, span.end_char) else None

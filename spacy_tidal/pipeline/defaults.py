@@ -1,10 +1,13 @@
 """The pipeline that the command line and the fairness tools use."""
 
+from typing import Any
+
 import spacy
 from spacy.language import Language
 
 from ..errors import InputError
 from ..lexicon import Lexicon, LexiconSource
+from .mentions import DEFAULT_KEY
 from .uses_lexicon import UsesLexicon
 
 
@@ -21,10 +24,18 @@ def make_pipeline(
     if present.isdisjoint(("tidal_matcher", "identity_ner")):
         nlp.add_pipe("tidal_matcher")
         nlp.add_pipe("person_disambiguator")
+    detectors = _lexicon_holders(nlp)
+    if all(detector.spans_key != DEFAULT_KEY for detector in detectors):
+        raise InputError(
+            f'The pipeline {pipeline} puts its mentions in doc.spans["{detectors[0].spans_key}"], '
+            f'but this reads doc.spans["{DEFAULT_KEY}"]. Save it with the default spans_key.'
+        )
     if lexicon is not None:
-        loaded = Lexicon.load(lexicon)
-        for component in _lexicon_holders(nlp):
-            component.use_lexicon(loaded)
+        parts: Any = lexicon if isinstance(lexicon, list | tuple) else [lexicon]
+        for detector in detectors:
+            # To extend a saved pipeline is to extend its own lexicon.
+            own = [detector.lexicon if part == "default" else part for part in parts]
+            detector.use_lexicon(Lexicon.load(own))
     for wanted, factory in ((able, "able_scorer"), (portrayal, "portrayal_scorer")):
         if wanted and factory not in present:
             nlp.add_pipe(factory)

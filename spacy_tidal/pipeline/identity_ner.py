@@ -16,7 +16,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, set_dropout_rate, to_numpy
 
-from ..lexicon import GROUPS, Identity, Lexicon, LexiconSource, files, fold
+from ..lexicon import GROUPS, Identity, LexiconSource, fold
 from ..lexicon.identity import decode, encode
 from ..models.able_loss import cross_entropy
 from ..models.recognizer import CLASSES, load_parameters, save_parameters
@@ -200,11 +200,11 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         load_parameters(self.model, path)
 
     def _dump(self) -> dict[str, Any]:
-        return super()._dump() | {"lexicon": files.to_stored(self.lexicon)}
+        return super()._dump() | self._dump_lexicon()
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
-        self.use_lexicon(Lexicon(files.from_stored(state["lexicon"])))
+        self._restore_lexicon(state)
 
 
 def _other_words(doc: Doc, matches: list[Found]) -> list[Candidate]:

@@ -21,10 +21,8 @@ def mentions(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
 
 def identity_of(span: Span) -> Identity | None:
     """The record of a mention, or None for any other span."""
-    if not (span.kb_id and span.label):
-        return None
-    # Entity linkers use kb_id too, but they do not put their spans in a group.
-    if span.doc.has_annotation("ENT_KB_ID") and not _is_grouped(span):
+    # Entity linkers use kb_id too, and unlike us they also set it on the tokens.
+    if not (span.kb_id and span.label) or span[0].ent_kb_id == span.kb_id:
         return None
     return decode(span.label_, span.kb_id_)
 
@@ -39,11 +37,6 @@ def require_mentions(doc: Doc, key: str, component: str) -> None:
             f'{component} found no doc.spans["{key}"]. Add tidal_matcher or identity_ner before '
             "it, with the same spans_key."
         )
-
-
-def _is_grouped(span: Span) -> bool:
-    groups = span.doc.spans.values()
-    return any(other.kb_id == span.kb_id for group in groups for other in group)
 
 
 # Registered with the factories, so that a DocBin reads back in any process that has a pipeline.

@@ -43,6 +43,7 @@ class PersonDisambiguator(Stored, BatchedPipe):
                 f'{name}: method must be "context", "lexicon" or "similarity", not {method!r}.'
             )
         self.name = name
+        self.method = method
         self.spans_key = spans_key
         self._method: Method = ContextMethod() if method == "context" else ParseMethod(method)
 
@@ -74,7 +75,8 @@ class PersonDisambiguator(Stored, BatchedPipe):
             set_spans(doc, key, sorted(mentions(doc, key) + aside, key=lambda span: span.start))
 
     def _dump(self) -> dict[str, Any]:
-        return self._method.dump()
+        return {"method": self.method, "data": self._method.dump()}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._method.restore(state)
+        if state["method"] == self.method:  # or else it was overridden on loading
+            self._method.restore(state["data"])

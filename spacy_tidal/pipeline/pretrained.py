@@ -1,5 +1,6 @@
 """The life cycle of a trainable component that ships with weights."""
 
+import zipfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,8 @@ class PretrainedPipe(Stored, TrainablePipe):
             path = packaged if self.weights == PACKAGED else Path(self.weights)
             if not path.is_file():
                 raise InputError(f"{self.name}: the weights file {path} does not exist.")
+            if not zipfile.is_zipfile(path):
+                raise InputError(f"{self.name}: {path} is not a file written by save_weights.")
             self._load_weights(path)
             self._has_parameters = self._is_trained = True
 

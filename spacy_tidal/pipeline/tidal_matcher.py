@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ..lexicon import Lexicon, LexiconSource, files
+from ..lexicon import LexiconSource
 from .batched import BatchedPipe
 from .mentions import DEFAULT_KEY, rejected_key, set_spans
 from .stored import Stored
@@ -57,7 +57,7 @@ class TidalMatcher(UsesLexicon, Stored, BatchedPipe):
             doc.spans.data.pop(rejected, None)
 
     def _dump(self) -> dict[str, Any]:
-        return {"lexicon": files.to_stored(self.lexicon)}
+        return self._dump_lexicon()
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self.use_lexicon(Lexicon(files.from_stored(state["lexicon"])))
+        self._restore_lexicon(state)

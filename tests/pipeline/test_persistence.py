@@ -8,9 +8,10 @@ import sys
 import pytest
 import spacy
 import srsly
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 
 from spacy_tidal import InputError
+from spacy_tidal.pipeline.defaults import make_pipeline
 
 TEXT = "In New York City, a white car hit two Kayasthas. Black Americans and a Sunni helped."
 SUMMARY = """
@@ -137,3 +138,50 @@ def test_two_instances_keep_their_own_results():
     assert [(s._.identity.groups, s._.identity.reason) for s in doc.spans["race"]] == [
         (("RNE",), None)
     ] * 2
+
+
+def test_every_span_is_mended_whatever_its_place_in_the_group(nlp):
+    doc = nlp("The New York Muslims met")
+    doc.spans["identities"].append(Span(doc, 0, 1, "X"))
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[1:3])
+    assert [span.text for span in doc._.identities] == ["Muslims", "The"]
+
+
+def test_a_linked_entity_is_no_mention(nlp):
+    doc = nlp("Sikhs in Paris")
+    doc.ents = [Span(doc, 0, 1, "NORP", kb_id="Q1"), Span(doc, 2, 3, "GPE", kb_id="Q90")]
+    assert [ent._.identity for ent in doc.ents] == [None, None]
+    assert doc._.identities[0]._.identity.term == "sikh"
+
+
+def test_settings_can_be_overridden_on_loading(english, tmp_path):
+    first, second = tmp_path / "first.csv", tmp_path / "second.csv"
+    first.write_text("term,group\nzork,A\nfrob,B\n")
+    second.write_text("term,group\nblarg,A\n")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tidal_matcher", config={"lexicon": str(first), "groups": ["A"]})
+    nlp.to_disk(tmp_path / "saved")
+
+    def found(pipeline):
+        return [span.text for span in pipeline("zork frob blarg")._.identities]
+
+    def load(**settings):
+        return spacy.load(tmp_path / "saved", config={"components": {"tidal_matcher": settings}})
+
+    assert found(load(groups=None)) == ["zork", "frob"]
+    assert found(load(lexicon=str(second))) == ["blarg"]
+    extended = make_pipeline(str(tmp_path / "saved"), lexicon=["default", str(second)])
+    assert found(extended) == ["zork", "blarg"]
+    english.add_pipe("tidal_matcher")
+    by_parse = english.add_pipe("person_disambiguator", config={"method": "lexicon"})
+    by_parse.from_bytes(nlp.add_pipe("person_disambiguator").to_bytes())
+    assert english("The white dog barked.")._.identities == []
+
+
+def test_a_pipeline_with_another_key_is_refused(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tidal_matcher", config={"spans_key": "mine"})
+    nlp.to_disk(tmp_path)
+    with pytest.raises(InputError, match="default spans_key"):
+        make_pipeline(str(tmp_path))

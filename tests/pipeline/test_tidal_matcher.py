@@ -57,6 +57,8 @@ def castes(tmp_path):
         ("a transparent manual on blackboards", []),
         ("see https://example.com/muslim-news or sikh@example.com", []),
         ("people of", []),
+        ("an African\n\nAmerican voters", ["African", "American"]),
+        ("Sikhs're here", ["Sikhs're"]),
     ],
 )
 def test_spelling_makes_no_difference(plain, text, expected):
@@ -149,6 +151,7 @@ def test_a_lexicon_replaces_or_extends_ours(castes):
     [
         ({"match": "stems"}, '"forms" or "lemma"'),
         ({"groups": ["RACE"]}, "no group RACE; it has"),
+        ({"groups": []}, "groups is empty"),
         ({"lexicon": "nowhere.csv"}, "nowhere.csv"),
     ],
 )
