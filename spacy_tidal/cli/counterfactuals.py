@@ -97,7 +97,9 @@ def command(
     )
     counts: Counter[str] = Counter()
     header = [*table.columns, "source_row", "counterfactual", "edits"]
-    with write_rows(output, inputs=table.paths, columns=header) as write:
+    with write_rows(
+        output, inputs=table.paths, columns=header, text_column="counterfactual"
+    ) as write:
         for chunk, results in chunks:
             for (row, _, _), (outcome, records) in zip(chunk, results, strict=True):
                 counts.update({"read": 1, outcome: 1, "written": len(records)})

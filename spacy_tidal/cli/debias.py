@@ -4,22 +4,22 @@ import logging
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
 from ..batch import Progress, Workers, map_chunks
 from ..errors import InputError
-from ..fairness.auditing.inputs import LabelReader, Settings
-from ..fairness.debiasing import Added, Plan, Training, rebalance
 from ..fairness.keywords import Keywords
-from ..pipeline.defaults import lexicon_of
 from ..tables import BadRow, ReadOptions, Row, Table, column_key, read_table, write_rows
 from ..tables.columns import listing
 from ..tables.values import quote
 from ..tables.writer import output_format
 from .counterfactuals import Exclusions, is_attack
 from .options import Inputs, Jobs, LabelColumn, Output, Pipeline
+
+if TYPE_CHECKING:
+    from ..fairness.debiasing import Added
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -54,6 +54,8 @@ class _Reader:
     """Reads a table's rows. Those outside the training split get no label."""
 
     def __init__(self, table: Table, text: str | None, flags: Labels, attacks: str | None) -> None:
+        from ..fairness.auditing.inputs import LabelReader, Settings
+
         self.table, self.attacks = table, attacks
         self.text = table.text_column(text)
         self.label = table.column(flags.label_column or "label", flag="--label-column")
@@ -129,6 +131,9 @@ def command(
     `debias_strategy` marks a new row, and `debias_origin` is the row that it was made from.
     Nothing is made from a validation or test split.
     """
+    from ..fairness.debiasing import Plan, Training, rebalance
+    from ..pipeline.defaults import lexicon_of
+
     output_format(output)
     also_read = [*pipeline.files, *(str(path) for path in (pool, keywords) if path)]
     table = inputs.open(output, also_read=also_read)
@@ -171,7 +176,7 @@ def command(
     logger.info(result.summary())
 
 
-def _marked(fields: dict[str, Any], added: Added) -> dict[str, Any]:
+def _marked(fields: dict[str, Any], added: "Added") -> dict[str, Any]:
     marks = {"debias_strategy": added.strategy, "debias_origin": added.origin + 1}
     return Row(fields, added.origin + 1).extended(marks)
 

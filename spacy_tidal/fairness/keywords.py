@@ -12,6 +12,8 @@ class Keywords:
     def __init__(self, terms: Iterable[str]) -> None:
         if isinstance(terms, str):
             raise InputError(f'keywords must be a list of words, such as ["{terms}"].')
+        if hasattr(terms, "columns"):
+            raise InputError('keywords is a whole table. Pass one of its columns: table["name"].')
         unique = {" ".join(str(term).lower().split()) for term in terms} - {""}
         if not unique:
             raise InputError("The list of keywords is empty.")

@@ -7,6 +7,7 @@ from typing import Any
 from ..tables.values import printable
 from . import portrayal
 from .audit import CAVEAT, gate_outcome, headline_facts, verdict
+from .columns import aligned
 from .numbers import counted, decimal, percent, signed
 
 _FINDINGS = 5
@@ -45,7 +46,7 @@ def audit_summary(report: Mapping[str, Any]) -> str:
         cells = ("-" if part[f] is None else _COLUMNS[f][1](part[f]) for f in figures)
         rows.append([name + " (small)" * part["small"], f"{part['n']:,}", *cells])
     if shown:
-        lines += ["", *_table(rows)]
+        lines += ["", *aligned(rows)]
     if report["gates"]:
         lines.append("")
     for gate in report["gates"]:
@@ -68,7 +69,7 @@ def probe_summary(report: Mapping[str, Any]) -> str:
         )
     heading = f"{report['model']}, {counted(report['sentences'], 'sentence')}"
     meaning = "Likelihood bias is the share of term pairs whose perplexities differ."
-    return "\n".join(map(printable, [heading, "", *_table(rows), "", meaning]))
+    return "\n".join(map(printable, [heading, "", *aligned(rows), "", meaning]))
 
 
 def portrayal_summary(report: Mapping[str, Any]) -> str:
@@ -82,18 +83,10 @@ def portrayal_summary(report: Mapping[str, Any]) -> str:
         cells = (signed(point[figure]) for figure in figures)
         rows.append([name + " (small)" * point["small"], f"{point['n']:,}", *cells])
     if rows[1:]:
-        lines += ["", *_table(rows), "", "Positive beliefs means conservative or religious."]
+        lines += ["", *aligned(rows), "", "Positive beliefs means conservative or religious."]
         lines.append(portrayal.CAVEAT)
     return "\n".join(map(printable, lines))
 
 
 def _wrap(text: str, lead: str = "") -> list[str]:
     return textwrap.wrap(text, 100, initial_indent=lead, subsequent_indent=" " * len(lead))
-
-
-def _table(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
-        for first, *rest in rows
-    ]

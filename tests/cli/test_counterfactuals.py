@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from spacy_tidal.cli import main
 
@@ -59,3 +61,13 @@ def test_seeded(run, strategy):
 )
 def test_bad_usage_writes_nothing(run, flags):
     assert run(*flags) == (2, None)
+
+
+def test_plain_text_and_docbin_hold_the_counterfactuals(tmp_path):
+    source = tmp_path / "in.txt"
+    source.write_text("A Muslim spoke.\n")
+    for name in ("out.txt", "out.spacy"):
+        assert main(["counterfactuals", source, "-o", tmp_path / name, "--to", "hindu"]) == 0
+    assert (tmp_path / "out.txt").read_text() == "A Hindu spoke.\n"
+    docs = DocBin().from_disk(tmp_path / "out.spacy").get_docs(Vocab())
+    assert [doc.text for doc in docs] == ["A Hindu spoke."]

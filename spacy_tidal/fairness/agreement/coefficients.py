@@ -4,18 +4,21 @@ Intervals come from each item's first-order effect on a coefficient, as in Gwet'
 allow for the choice of items, not of raters.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
-from typing import Any, NamedTuple
-
-import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import stdtrit
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...errors import InputError
 from ...tables.values import quote
+
+# The command line loads this module to print its help, so these are imported when used.
+if TYPE_CHECKING:
+    import numpy as np
+    from scipy.sparse import csr_array
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 # What each coefficient can be, to which its interval is cut.
@@ -48,6 +51,8 @@ class Estimate(NamedTuple):
     items: int
 
     def interval(self, lowest: float, highest: float) -> Interval | None:
+        from scipy.special import stdtrit
+
         if self.items < 2:
             return None
         variance = self.items / (self.items - 1) * (self.effects @ self.effects)
@@ -83,6 +88,8 @@ def estimate(
     items: Sequence[Sequence[Hashable]], level: str, categories: Iterable[Hashable] | None = None
 ) -> dict[str, Estimate]:
     """The coefficients that are defined, from the ratings of each item."""
+    import numpy as np
+
     if level not in LEVELS:
         raise InputError(f"The level is {quote(level)}; use {', '.join(LEVELS)}.")
     counts, scale = _count(items, categories)
@@ -103,6 +110,8 @@ def estimate(
 
 
 def _ac1(counts: csr_array, sizes: np.ndarray, percent: Estimate) -> Estimate:
+    import numpy as np
+
     # Items with one rating say nothing of agreement, but they do say how common each label is.
     rated = sizes > 0
     weights = 1 / np.maximum(sizes, 1)
@@ -117,6 +126,8 @@ def _ac1(counts: csr_array, sizes: np.ndarray, percent: Estimate) -> Estimate:
 def _alpha(
     counts: csr_array, sizes: np.ndarray, positions: np.ndarray | None, level: str
 ) -> Estimate | None:
+    import numpy as np
+
     paired = sizes > 1
     totals = paired.astype(float) @ counts
     total = totals.sum()
@@ -138,6 +149,8 @@ def _alpha(
 
 
 def _distances(positions: np.ndarray, totals: np.ndarray, level: str) -> np.ndarray:
+    import numpy as np
+
     if level == "ordinal":  # mid-ranks
         order = np.argsort(positions)
         positions = np.empty(len(order))
@@ -150,6 +163,8 @@ def _distances(positions: np.ndarray, totals: np.ndarray, level: str) -> np.ndar
 
 
 def _positions(scale: list[Any], level: str, is_ordered: bool) -> np.ndarray | None:
+    import numpy as np
+
     if level == "nominal":
         return None
     if len(scale) > _MAX_SCALE_POINTS:
@@ -169,6 +184,9 @@ def _count(
     items: Sequence[Sequence[Hashable]], categories: Iterable[Hashable] | None
 ) -> tuple[csr_array, list[Any]]:
     """How often each item got each category. Sparse, since a set of spans is a category too."""
+    import numpy as np
+    from scipy.sparse import csr_array
+
     ratings = [rating for item in items for rating in item]
     try:
         scale = list(dict.fromkeys(ratings if categories is None else categories))
@@ -202,5 +220,5 @@ def _rows(ratings: Any) -> list[list[Any]]:
 
 
 def _is_missing(rating: Any) -> bool:
-    is_nan = isinstance(rating, float | np.floating) and math.isnan(rating)
+    is_nan = isinstance(rating, Real) and math.isnan(rating)
     return rating is None or is_nan or type(rating).__name__ == "NAType"  # pandas.NA

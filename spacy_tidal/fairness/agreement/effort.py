@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-import numpy as np
-
 
 def interquartile_mean(values: Sequence[float]) -> float | None:
     """The mean of the middle half. A value that a quartile cuts through counts in part."""
+    import numpy as np
+
     if not values:
         return None
     edges = np.clip(np.arange(len(values) + 1), len(values) / 4, 3 * len(values) / 4)

@@ -3,9 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
-
-import numpy as np
 
 from ...errors import InputError
 from ...tables.columns import listing
@@ -134,5 +133,5 @@ def _changes(*sides: tuple[dict[str, Estimate], Ratings]) -> dict[str, Any]:
         change = Estimate(new.value - old.value, new.effects - old.effects, items)
         enough = min(old.items, new.items) > 1
         changes[name] = change.value
-        changes[f"{name}_interval"] = change.interval(-np.inf, np.inf) if enough else None
+        changes[f"{name}_interval"] = change.interval(-inf, inf) if enough else None
     return changes

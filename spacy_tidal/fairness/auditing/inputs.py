@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from spacy.tokens import Doc
 
 from ...errors import InputError
 from ...lexicon import Identity
+from ...pipeline.defaults import make_pipeline
 from ...pipeline.mentions import DEFAULT_KEY, identity_of, mentions
+from ...tables.limits import MAX_TEXT
 from ...tables.values import parse_label, parse_number, quote, without_surrogates
 from .slices import MentionTable
 
@@ -118,6 +121,18 @@ def read_membership(value: Any, decimal: str | None = None) -> int:
     return int(share >= 0.5)
 
 
+def read_pipeline(nlp: object) -> Language:
+    """The `nlp` argument: a pipeline, the name of one, or None for the default."""
+    if isinstance(nlp, Language):
+        return nlp
+    if nlp is not None and not isinstance(nlp, str | PathLike):
+        raise InputError(f"nlp must be a spaCy pipeline or the name of one, not {quote(nlp)}.")
+    made = make_pipeline(None if nlp is None else str(nlp))
+    if nlp is None:
+        made.max_length = MAX_TEXT
+    return made
+
+
 def detect(nlp: Language, texts: Iterable[str]) -> list[tuple[Identity, ...]]:
     found = []
     for doc in nlp.pipe(texts):
@@ -153,6 +168,8 @@ def from_python(
 
 
 def _column(name: str, values: Any, read: Callable[[Any], Any], rows: int | None = None) -> list:
+    if hasattr(values, "columns"):  # iterating over a data frame gives the names of its columns
+        raise InputError(f'{name} is a whole table. Pass one of its columns: table["name"].')
     if isinstance(values, str | bytes | Mapping | Doc) or not isinstance(values, Iterable):
         raise InputError(f"{name} must be a list with an item for each row, not {quote(values)}.")
     items = values.tolist() if hasattr(values, "tolist") else list(values)

@@ -7,14 +7,13 @@ from typing import Any
 
 from spacy.language import Language
 
-from ...pipeline.defaults import lexicon_of, make_pipeline
-from ...tables.limits import MAX_TEXT
+from ...pipeline.defaults import lexicon_of
 from . import figures, findings, flips, slices, templates, wording
 from .checks import SLICE_CHECKS, Claim, check_slice
 from .classifiers import Classifier, as_classifier
 from .examples import Examples
 from .figures import Outcomes
-from .inputs import Data, Settings, detect, from_python
+from .inputs import Data, Settings, detect, from_python, read_pipeline
 from .result import Audit
 from .slices import Slice
 
@@ -31,7 +30,7 @@ def audit(
     labels: Iterable[Any] | None = None,
     scores: Iterable[float] | None = None,
     predict: Any = None,
-    nlp: Language | None = None,
+    nlp: Language | str | None = None,
     identities: Mapping[str, Iterable[Any]] | None = None,
     positive: object = None,
     model_class: str | None = None,
@@ -49,7 +48,7 @@ def audit(
     predict: a function from a list of texts to their scores, a spaCy or transformers pipeline, or
         the name of one, with `model_class` if it has several classes. It scores the texts unless
         `scores` does, and is tested on templates and on swaps in a `sample` of the texts.
-    nlp: the pipeline that finds mentions.
+    nlp: the pipeline that finds mentions, or its name.
     identities: your own 0/1 columns by name, to slice by in place of the mentions.
     min_size: slices with fewer texts are marked small and give no finding.
     """
@@ -63,9 +62,7 @@ def audit(
     )
     data = from_python(texts, labels, scores, identities, settings)
     model = None if predict is None else as_classifier(predict, model_class)
-    if nlp is None:
-        nlp = make_pipeline()
-        nlp.max_length = MAX_TEXT
+    nlp = read_pipeline(nlp)
     if not data.identities:
         for found in detect(nlp, data.texts):
             data.mentions.add(found)

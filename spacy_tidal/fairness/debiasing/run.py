@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from random import Random
 from typing import Any
 
@@ -11,8 +12,8 @@ from spacy.language import Language
 
 from ...errors import InputError
 from ...lexicon import Lexicon
-from ...pipeline.defaults import lexicon_of, make_pipeline
-from ..auditing.inputs import Settings, from_python
+from ...pipeline.defaults import lexicon_of
+from ..auditing.inputs import Settings, from_python, read_pipeline
 from ..keywords import Keywords
 from ..swaps import Swapper
 from .balancing import plan_balanced, plan_least_similar, subgroups_after
@@ -48,7 +49,7 @@ class Plan:
     def __post_init__(self) -> None:
         if self.strategy not in STRATEGIES:
             raise InputError(f"The strategy is {self.strategy!r}; use {', '.join(STRATEGIES)}.")
-        if not isinstance(self.n, int) or self.n < 1:
+        if not isinstance(self.n, Integral) or self.n < 1:
             raise InputError(f"n is {self.n!r}; it must be 1 or more.")
         if self.strategy == "sourcing" and self.pool is None:
             raise InputError("Sourcing needs a pool of texts that all deserve the negative label.")
@@ -69,7 +70,7 @@ def debias(
     attacks: Iterable[Any] | None = None,
     positive: str | None = None,
     keep_slurs: bool = False,
-    nlp: Language | None = None,
+    nlp: Language | str | None = None,
 ) -> Debiased:
     """Add rows so that the share of positive labels does not depend on who is mentioned.
 
@@ -98,7 +99,7 @@ def debias(
         keywords=None if keywords is None else Keywords(keywords),
         keep_slurs=keep_slurs,
     )
-    nlp = nlp or make_pipeline()
+    nlp = read_pipeline(nlp)
     return rebalance(training, plan, lexicon_of(nlp), partial(_run_here, nlp))
 
 

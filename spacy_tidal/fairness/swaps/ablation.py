@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from .draft import Counterfactual, Draft, match_case
-from .grammar import listed, table
+from .correlatives import mend_correlatives
+from .draft import Counterfactual, Draft, capitalize, match_case
+from .grammar import indefinite_article, listed, table
 from .replacement import close_list
 from .roles import (
     Role,
@@ -13,6 +14,7 @@ from .roles import (
     determiner_of,
     follows_copula,
     is_adjective,
+    is_plural_abstract,
     mention_roles,
 )
 from .wording import phrase_for
@@ -40,8 +42,11 @@ def remove_mentions(words: Words) -> Counterfactual:
             _remove_predicate(draft, phrase)
         elif phrase.role is Role.POSTNOMINAL:
             draft.drop(phrase.head, phrase.head)
+        elif phrase.role is Role.ABSTRACT:
+            _generalize_abstract(draft, phrase)
         else:
-            _generalize(draft, phrase, _general_noun(words, phrase))
+            _generalize(draft, phrase, phrase_for(phrase.role.value))
+    mend_correlatives(draft)
     return draft.finish()
 
 
@@ -78,23 +83,50 @@ def _is_next_item(words: Words, previous: _Phrase, phrase: _Phrase) -> bool:
     link = words[start - 1].lower
     if link == ",":  # a list goes on; otherwise the comma may end a clause
         return previous.is_list or after_link(words, phrase.head + 1) > phrase.head + 1
-    if link == "nor" or start == previous.head + 1:
+    if start == previous.head + 1:
         return False
-    return link in ("or", "/") or phrase.role is not Role.SINGULAR
+    return link in ("or", "nor", "/") or phrase.role is not Role.SINGULAR
 
 
-def _general_noun(words: Words, phrase: _Phrase) -> str:
-    if phrase.role is not Role.ABSTRACT:
-        return phrase_for(phrase.role.value)
+def _generalize_abstract(draft: Draft, phrase: _Phrase) -> None:
+    """A creed becomes "religion", and a diagnosis "a condition"."""
+    words, head = draft.words, phrase.head
     nouns = table("subgroups")["abstract"]
     singular, plural = nouns.get(words[phrase.head].axis, nouns["other"])
-    if determiner_of(words, phrase.first) in ("a", "an"):
-        singular = table("subgroups")["countable"].get(singular, singular)
-    several = phrase.is_list and words[phrase.head - 1].lower in ("and", "&")
-    return plural if several else singular
+    countable = table("subgroups")["countable"].get(singular)
+    several = phrase.is_list and words[head - 1].lower in ("and", "&")
+    if several or is_plural_abstract(words[head]):
+        _generalize(draft, phrase, plural)
+    elif not countable or _is_modifier(words, head):
+        _generalize(draft, phrase, singular)
+    else:
+        start = phrase.first
+        while is_adjective(words, start - 1) or words[start - 1].lower in listed("degree_adverbs"):
+            start = compound_start(words, start - 1)
+        bare = not determiner_of(words, start) and words[start - 1].text not in ("'", "’")
+        if bare and start < phrase.first:
+            draft.put(start, start, _with_article(words, start, words[start].text))
+        _generalize(draft, phrase, countable, article=bare and start == phrase.first)
 
 
-def _generalize(draft: Draft, phrase: _Phrase, text: str) -> None:
+def _is_modifier(words: Words, i: int) -> bool:
+    """Whether a noun is part of a longer one: "autism research"."""
+    following = words[i + 1]
+    verb = following.can_be("z") and words[i + 2].lower not in listed("plural_verbs")
+    return words.joins(i + 1) or words.joins(i - 1) or (following.is_a("np") and not verb)
+
+
+def _with_article(words: Words, i: int, text: str) -> str:
+    """`text`, which stands at word `i`, after "a" or "an"."""
+    article = indefinite_article(text.split()[0], shouted=text.isupper())
+    if text.isupper():
+        return f"{article.upper()} {text}"
+    if text[0].isupper() and words.starts_sentence(i):
+        return f"{capitalize(article)} {text if words.in_heading(i) else text.lower()}"
+    return f"{article} {text}"
+
+
+def _generalize(draft: Draft, phrase: _Phrase, text: str, *, article: bool = False) -> None:
     """Put `text` where the phrase was."""
     words, head = draft.words, phrase.head
     first = compound_start(words, phrase.first)
@@ -108,6 +140,8 @@ def _generalize(draft: Draft, phrase: _Phrase, text: str) -> None:
     cased = match_case(words, head, text)
     if cased.istitle() and not (words.starts_sentence(head) or words.in_heading(head)):
         cased = text
+    if article:
+        cased = _with_article(words, head, cased)
     draft.put(head, head, cased, words[head].subgroups[0])
     draft.drop(first, head)
     if phrase.is_list:
@@ -201,7 +235,7 @@ def _drop_link_before(draft: Draft, first: int) -> None:
 
 def _link_before(words: Words, first: int) -> int:
     """Where the "," or "and" that joins `first` to an ordinary adjective starts, or `first`."""
-    for link in (first - 2, first - 1):
+    for link in (first - 3, first - 2, first - 1):
         adjective = is_adjective(words, link - 1) or (
             words.joins(link - 2)
             and not words[link - 1].lower.endswith(tuple(listed("abstract_endings")))

@@ -68,6 +68,12 @@ class Draft:
         for i in range(first, last + 1):
             self.put(i, i, "", next(iter(self.words[i].subgroups), None))
 
+    def is_dropped(self, i: int) -> bool:
+        return i in self._changes and not self._changes[i].text
+
+    def dropped(self) -> list[int]:
+        return sorted(filter(self.is_dropped, self._changes))
+
     def finish(self) -> Counterfactual:
         for first, last in self._gaps():
             self._pass_on_capital(first, last)

@@ -103,6 +103,7 @@ def _case(words: Words, i: int, cases: dict[str, str]) -> str:
     if partner > i + 1 and words[i + 1].text != ",":
         # "his or her car" and "him or her" share one case.
         shared = words[i + 1].lower != "and" or other == "independent"  # not "her and her son"
+        shared = shared or (words.starts_sentence(i) and words[partner].lower == "his")
         if shared and words[partner].lower in listed("possessives"):
             return _determiner_or(other, _opens_phrase(words, partner, words[i - 1].lower))
         if words[partner + 1].lower == "'s" and other == "independent":
@@ -180,7 +181,7 @@ def _is_possessive_her(words: Words, i: int) -> bool:
     verb = words[i - 1].lower
     j = words.after(i)
     word, following = words[j], words[j + 1]
-    if not _opens_phrase(words, i, verb):
+    if not _opens_phrase(words, i, verb) or _is_degree(words, j):
         return False
     if word.lower == "own" or words.joins(j + 1) or following.lower == "'s":
         return True
@@ -206,6 +207,22 @@ def _is_possessive_her(words: Words, i: int) -> bool:
         has_object = following.lower in listed("articles", "object_pronouns")
         return not (has_object and words[i - 2].is_a("np"))
     return True
+
+
+def _is_degree(words: Words, j: int) -> bool:
+    """Whether a number says how much, and leads to no noun: "love her 100%", "call her 24/7"."""
+    if not words[j].text.isdecimal():
+        return False
+    end = j + 1
+    while words[end].text in (".", ",", "/") and words[end + 1].text.isdecimal():
+        end += 2
+    if words[end].lower in listed("percent"):
+        if float(words[j].text) < 90:
+            return False  # a small share is more often hers: "took her 10%"
+        end += 1
+    elif words[j + 1].text != "/":
+        return False
+    return not modifies(words, end - 1)
 
 
 def _is_second_object(words: Words, i: int, j: int) -> bool:

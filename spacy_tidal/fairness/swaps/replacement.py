@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
+from .correlatives import mend_correlatives
 from .draft import Counterfactual, Draft, match_case
 from .gender import OPPOSITE, gendered_words
 from .grammar import listed
@@ -20,6 +22,10 @@ class Slot:
     subgroup: str
     role: Role | None = None
     counterpart: str = ""
+
+
+# By position: a slot, and the subgroup and the text that it ends up with.
+_Outcome = dict[int, tuple[Slot, str, str]]
 
 
 def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
@@ -54,17 +60,60 @@ def _narrows(words: Words, i: int) -> bool:
 
 def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> Counterfactual:
     """The text with each subgroup in `targets` written as its target."""
-    written: dict[int, tuple[Slot, str, str]] = {}
+    written = _written(words, slots, targets)
+    draft = Draft(words)
+    _merge_repeats(draft, _unchanged(words, slots) | written, set(written))
+    mend_correlatives(draft)
+    for i, (slot, subgroup, text) in written.items():
+        draft.put(i, i, text, slot.subgroup, subgroup)
+    return draft.finish()
+
+
+def clashing(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> set[str]:
+    """The subgroups to leave as they are, lest a list read "Hinduism and Hinduism"."""
+    written = _written(words, slots, targets)
+    outcome = _unchanged(words, slots) | written
+    lists: list[list[int]] = []
+    for j in sorted(outcome):
+        i = lists[-1][-1] if lists else None
+        if i is not None and (_repeats(words, i, j, outcome) or _echoes(words, i, j, outcome)):
+            lists[-1].append(j)
+        else:
+            lists.append([j])
+    staying: set[str] = set()
+    for items in lists:
+        if not all(_repeats(words, i, j, outcome) for i, j in pairwise(items)):
+            one = next((i for i in items if i not in written), items[0])
+            staying |= {outcome[i][0].subgroup for i in items} - {outcome[one][0].subgroup}
+    return staying
+
+
+def _written(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> _Outcome:
+    written: _Outcome = {}
     for slot in slots:
         target = targets.get(slot.subgroup)
         if target and slot.index not in written:
             written[slot.index] = slot, target.subgroup, _spell(words, slot, target)
-    draft = Draft(words)
-    kept = {slot.index: (slot, slot.subgroup, words[slot.index].text) for slot in reversed(slots)}
-    _merge_repeats(draft, kept | written, set(written))
-    for i, (slot, subgroup, text) in written.items():
-        draft.put(i, i, text, slot.subgroup, subgroup)
-    return draft.finish()
+    return written
+
+
+def _unchanged(words: Words, slots: list[Slot]) -> _Outcome:
+    return {slot.index: (slot, slot.subgroup, words[slot.index].text) for slot in reversed(slots)}
+
+
+def _echoes(words: Words, i: int, j: int, outcome: _Outcome) -> bool:
+    """Whether two linked phrases would read the same: "the Hindu vote and the Hindu vote"."""
+    same = outcome[i][2].lower() == outcome[j][2].lower()
+    if not same or words[i].lower == words[j].lower or j - i > 8:
+        return False
+    start, end = i + 1, j
+    while start < end - 1 and words[start].lower == words[j + start - i].lower:
+        start += 1
+    # "A Hindu and a Hindu" are two people, so an indefinite article is no echo.
+    while start < end - 1 and words[end - 1].lower == words[i + end - 1 - j].lower != "a":
+        end -= 1
+    start += words[start].text == "," and start < end - 1
+    return " ".join(words[k].lower for k in range(start, end)) in listed("pairing_links")
 
 
 def _spell(words: Words, slot: Slot, target: Wording) -> str:
@@ -82,9 +131,7 @@ def _spell(words: Words, slot: Slot, target: Wording) -> str:
     return match_case(words, slot.index, text)
 
 
-def _merge_repeats(
-    draft: Draft, outcome: dict[int, tuple[Slot, str, str]], changed: set[int]
-) -> None:
+def _merge_repeats(draft: Draft, outcome: _Outcome, changed: set[int]) -> None:
     """Write "Asian voters" where a swap would give "Asian and Asian voters"."""
     words = draft.words
     run: list[int] = []
@@ -97,7 +144,7 @@ def _merge_repeats(
             run.append(i)
 
 
-def _repeats(words: Words, i: int, j: int, outcome: dict[int, tuple[Slot, str, str]]) -> bool:
+def _repeats(words: Words, i: int, j: int, outcome: _Outcome) -> bool:
     (first, subgroup, text), (second, next_subgroup, next_text) = outcome[i], outcome[j]
     if subgroup != next_subgroup:
         return False
@@ -107,15 +154,17 @@ def _repeats(words: Words, i: int, j: int, outcome: dict[int, tuple[Slot, str, s
     if after_link(words, i + 1) != j or text.lower() != next_text.lower():
         return False
     link = words[j - 1].lower
-    if link == "nor" or words[i].lower == words[j].lower:
+    if words[i].lower == words[j].lower:
         return False
+    if first.role is None and "his" in (words[i].lower, text.lower()):  # his and her towels
+        return True
     if link == ",":  # a list goes on; otherwise the comma may end a clause
         return after_link(words, j + 1) > j + 1 or first.role is Role.ATTRIBUTIVE
     # Two singulars joined by "and" need their plural verb.
     return link in ("or", "/") or first.role not in (Role.SINGULAR, Role.ABSTRACT, None)
 
 
-def _merge(draft: Draft, run: list[int], outcome: dict[int, tuple[Slot, str, str]]) -> None:
+def _merge(draft: Draft, run: list[int], outcome: _Outcome) -> None:
     first, last = run[0], run[-1]
     slot, subgroup, text = outcome[last]
     for i in run[:-1]:

@@ -86,9 +86,22 @@ def compound_end(words: Words, i: int) -> int:
 def after_link(words: Words, i: int) -> int:
     """The word after the ",", "and" or ", or" that starts at `i`; `i` itself if none does."""
     j = i + (words[i].text == ",")
+    if words[j].lower == "but" and not_only_before(words, j) is not None:
+        return j + 1 + (words[j + 1].lower == "also")
     while words[j].lower in listed("coordinators") and j < i + 4:
         j += 1
     return j
+
+
+def not_only_before(words: Words, i: int) -> int | None:
+    """Where the "not only" starts that the "but" at `i` answers, if one short item lies between."""
+    for j in range(i - 2, i - _REACH, -1):
+        word = words[j]
+        if word.lower in listed("only") and words[j - 1].lower == "not":
+            return j - 1
+        if not (word.senses or word.classes or words.joins(j) or words[j + 1].text == ","):
+            break
+    return None
 
 
 def modifies(words: Words, i: int, determiner: str = "", collective: bool = False) -> bool:
@@ -154,7 +167,7 @@ def _form(word: Word) -> Role | None:
     if form.role == "abstract" or entry.pos == ("abstract",):
         return Role.ABSTRACT
     if form.role == "variant":
-        if word.lower.endswith(tuple(listed("abstract_endings"))):
+        if word.lower.endswith(tuple(listed("abstract_endings"))) or is_plural_abstract(word):
             return Role.ABSTRACT
         added_s = word.lower.endswith("s") and not entry.term.lower().endswith("s")
         if added_s or set(word.lower.split()) & listed("irregular_plurals"):
@@ -164,6 +177,10 @@ def _form(word: Word) -> Role | None:
     if form.role == "noun" or (form.role != "adjective" and "adj" not in entry.pos):
         return Role.SINGULAR
     return None
+
+
+def is_plural_abstract(word: Word) -> bool:
+    return word.lower.endswith(tuple(listed("plural_abstract_endings")))
 
 
 def _is_collective(word: Word) -> bool:

@@ -1,8 +1,13 @@
 """Making counterfactuals of annotated texts (TIDE 4.2.1, C.2)."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -10,10 +15,10 @@ from ...errors import InputError
 from ...lexicon import Lexicon, LexiconSource
 from .ablation import remove_mentions
 from .draft import Counterfactual
-from .replacement import Slot, find_slots, rewrite
+from .replacement import Slot, clashing, find_slots, rewrite
 from .targets import Chooser, Strategy
 from .wording import Vocabulary, Wording, is_slur
-from .words import Words
+from .words import UNPLACED, Words
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -31,7 +36,7 @@ class Swapper:
         spans_key: str = "identities",
     ) -> None:
         among = None if among is None else tuple(among)
-        self.chooser = _chooser(Lexicon.load(lexicon), strategy, among)
+        self.chooser = _chooser(_load(lexicon), strategy, among)
         self.vocabulary = self.chooser.vocabulary
         self.spans_key = spans_key
 
@@ -67,6 +72,15 @@ class Source:
         """A swap takes the slur away, and with it the reason for the text's label."""
         return any(is_slur(self._words[i].senses) for i in self._words.mentions)
 
+    @property
+    def unknown(self) -> list[str]:
+        """The mentions of subgroups that the lexicon lacks, which no swap can rewrite."""
+        return [
+            word.text
+            for word in self._words
+            if word.senses and word.senses[0].entry.source == UNPLACED
+        ]
+
     @cached_property
     def subgroups(self) -> dict[str, str]:
         """The axis of each subgroup that a swap could rewrite, in text order."""
@@ -98,15 +112,17 @@ class Source:
             and (slot.counterpart or target.subgroup not in self._words[slot.index].subgroups)
             and slot.subgroup != target.subgroup
         ]
-        result = self.rewrite({slot.subgroup: target for slot in slots})
+        targets = {slot.subgroup: target for slot in slots}
+        staying = clashing(self._words, self._slots, targets)
+        result = self.rewrite({s: target for s in targets if s not in staying} or targets)
         return [result] if result.edits else []
 
     def seeded(self, n: int = 5, seed: int = 0) -> list[Counterfactual]:
         """Up to `n` different rewrites. They depend on the text and the seed alone."""
-        if isinstance(n, bool) or not isinstance(n, int) or n < 0:
+        if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
             raise InputError(f"n is {n!r}; give a number of counterfactuals such as 5.")
         random = Random(f"{seed} {self._words.text}".encode(errors="replace"))
-        results = map(self.rewrite, self._swapper.chooser.draw(self.subgroups, n, random))
+        results = map(self.rewrite, self._swapper.chooser.draw(self.subgroups, int(n), random))
         return list({result.text: result for result in results if result.edits}.values())
 
     @cached_property
@@ -132,6 +148,12 @@ def counterfactuals(
     """
     swapper = Swapper(lexicon, strategy=strategy)
     source = swapper.read(doc)
+    if lexicon is None and (unknown := source.unknown):
+        warnings.warn(
+            f"The packaged lexicon lacks the mention {unknown[0]!r}, so it is not swapped. If the "
+            "pipeline has a lexicon of your own, pass it as counterfactuals(doc, lexicon=...).",
+            stacklevel=2,
+        )
     results = source.seeded(n, seed) if to is None else source.toward(to)
     return results if keep_slurs or not source.has_slur else []
 
@@ -139,6 +161,35 @@ def counterfactuals(
 def ablate(doc: "Doc", *, lexicon: LexiconSource = None) -> Counterfactual:
     """The text with its identity terms taken out. It has no edits if there were none."""
     return Swapper(lexicon).read(doc).ablate()
+
+
+@dataclass(frozen=True)
+class _Files:
+    parts: tuple[str | PathLike[str], ...]
+    stamps: tuple[tuple[Path, int, int], ...]
+
+
+def _load(source: LexiconSource) -> Lexicon:
+    """The same Lexicon for the same files, until one of them changes."""
+    if source is None or isinstance(source, Lexicon) or source == "default":
+        return Lexicon.load(source)
+    parts = (source,) if isinstance(source, str | PathLike) else tuple(source)
+    try:
+        paths = (part for part in parts if isinstance(part, str | PathLike) and part != "default")
+        stamps = tuple(map(_stamp, paths))
+    except OSError:
+        return Lexicon.load(source)  # which says what is wrong with the file
+    return _load_unchanged(_Files(parts, stamps))
+
+
+def _stamp(path: str | PathLike[str]) -> tuple[Path, int, int]:
+    status = Path(path).stat()
+    return Path(path).resolve(), status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=8)
+def _load_unchanged(files: _Files) -> Lexicon:
+    return Lexicon.load(files.parts)
 
 
 @lru_cache(maxsize=8)

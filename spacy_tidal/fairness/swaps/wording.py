@@ -35,6 +35,8 @@ class Vocabulary:
 
     def wording(self, subgroup: str) -> Wording:
         """The wording of a subgroup, named by its slug or by any of its terms."""
+        if not isinstance(subgroup, str):
+            raise InputError(f'Name one subgroup as a string, such as "hindu", not {subgroup!r}.')
         senses = self.lexicon.lookup(subgroup)
         for name in (slug(subgroup), *(sense.entry.subgroups[0] for sense in senses)):
             if name in self.wordings:
@@ -66,6 +68,11 @@ class Vocabulary:
 
     def _is_neutral(self, text: str) -> bool:
         senses = self.lexicon.lookup(text)
+        # TIDAL also records the hostile use of plain words such as "black". Where it grants a
+        # neutral use too, it does not overrule another file's row.
+        tidal = tuple(sense for sense in senses if sense.entry.source == "tidal")
+        if not is_slur(tidal):
+            senses = tuple(sense for sense in senses if sense not in tidal) or senses
         return bool(senses) and not any("PEJORATIVE" in s.entry.connotations for s in senses)
 
     def _word(self, entries: list[Entry]) -> Wording:

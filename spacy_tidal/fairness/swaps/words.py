@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 QUOTES = frozenset("\"'“”‘«»*_")
 OPENERS = QUOTES | frozenset("([")
 HYPHENS = frozenset("-‐‑–")
+UNPLACED = "a mention of a subgroup that the lexicon lacks"  # the `source` of its stand-in entry
 
 _WORD = re.compile(
     r"""
@@ -188,11 +189,12 @@ def _unlisted(span: "Span", lexicon: Lexicon) -> list[Match]:
     if not span.label_ or not any(character.isalnum() for character in span.text):
         return []
     identity = decode(span.label_, span.kb_id_ or slug(span.text))
-    known = (e.axis for e in lexicon if e.subgroups[0] in identity.subgroups)
+    axis = next((e.axis for e in lexicon if e.subgroups[0] in identity.subgroups), "")
     entry = Entry(
         term=span.text,
         group=identity.groups[0],
-        axis=next(known, ""),
+        axis=axis,
+        source="" if axis else UNPLACED,
         subgroups=identity.subgroups,
         connotations=identity.connotations or ("NEUTRAL",),
     )

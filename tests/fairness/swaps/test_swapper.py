@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -123,6 +124,7 @@ def test_a_long_list_takes_no_recursion(nlp):
         ({"to": "muslm"}, "no subgroup 'muslm'. Try muslim"),
         ({"to": "queer"}, "no neutral word"),
         ({"strategy": "far"}, "common or least_similar"),
+        ({"to": ["hindu"]}, "one subgroup as a string"),
         ({"n": -1}, "n is -1"),
     ],
 )
@@ -143,3 +145,35 @@ def test_text_that_was_not_annotated(doc):
 )
 def test_only_nested_neighbours_count_as_one_subgroup(nlp, text, subgroups):
     assert len(set(counterfactuals(nlp(text))[0].swaps.values())) == subgroups
+
+
+def test_n_may_be_a_numpy_integer(nlp):
+    assert len(counterfactuals(nlp("Muslims came."), n=np.int64(2))) == 2
+
+
+def test_lexicon_files_are_read_again_only_when_they_change(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text("term,group\nTrekkie,FANDOM\n")
+    first = Swapper(["default", path]).vocabulary.lexicon
+    assert Swapper(["default", path]).vocabulary.lexicon is first
+    path.write_text("term,group\nTrekkie,FANDOM\nOtaku,FANDOM\n")
+    assert "Otaku" in Swapper(["default", path]).vocabulary.lexicon
+    path.unlink()
+    with pytest.raises(InputError, match=r"mine\.csv"):
+        Swapper(["default", path])
+
+
+def test_a_forgotten_lexicon_gives_a_warning():
+    doc = make_pipeline(lexicon=Lexicon([Entry("Trekkie", "FANDOM")]))("A Trekkie spoke.")
+    with pytest.warns(UserWarning, match="'Trekkie'.*lexicon="):
+        assert counterfactuals(doc) == []
+
+
+@pytest.mark.parametrize("is_head", [True, False])
+@pytest.mark.parametrize("tones", [["NEUTRAL", "PEJORATIVE"], ["PEJORATIVE"]])
+def test_tidal_rules_a_plain_word_out_only_if_it_has_no_neutral_use(tmp_path, is_head, tones):
+    path = tmp_path / "tidal.csv"
+    rows = [f"black,{tone},Race_Nationality_Ethnicity,Black,{is_head}\n" for tone in tones]
+    path.write_text("Term,Connotation,IdentityGroup,IdentitySubgroup,IsRootTerm\n" + "".join(rows))
+    adjective = Swapper(["default", path]).wording("black").adjective
+    assert (adjective == "Black") == ("NEUTRAL" in tones)
