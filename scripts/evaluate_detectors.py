@@ -1,5 +1,6 @@
 """Compare TIDE's six annotators with our default, as in the paper's Figure 4 and Table 6."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -28,6 +29,7 @@ GROUPS = {
 }
 PAPER_GROUPS = ("RNE", "RELIGION", "SOGIESC")
 EXACT = "All forms"
+SHORT_LIST = Path(__file__).parent.parent / "assets" / "short_list.yml"
 
 # A factory and its config
 Step = tuple[str, dict[str, Any]]
@@ -132,6 +134,17 @@ def figures(counts: Counter[tuple[str, str]], group: str) -> dict[str, float]:
     return rates | {"fp": fp, "fn": fn}
 
 
+def short_list_f1(data: Path, split: str) -> float:
+    """The trivial baseline: a few word forms for each column, with no regard to context."""
+    patterns: Any = srsly.read_yaml(SHORT_LIST)
+    texts, gold = zip(*civil_comments(data, split), strict=True)
+    found = (
+        {column for column, forms in patterns.items() if re.search(rf"\b({forms})\b", text, re.I)}
+        for text in texts
+    )
+    return figures(tally(found, gold), "all")["f"]
+
+
 def evaluate(data: Path, split: str) -> dict[str, dict[str, Any]]:
     texts, gold = zip(*civil_comments(data, split), strict=True)
     results: dict[str, dict[str, Any]] = {}
@@ -204,6 +217,7 @@ def main(
     results = evaluate(data, split)
     srsly.write_json(output, results)
     print(as_markdown(results))
+    print(f"\nA short list of word forms: micro-F1 {short_list_f1(data, split):.3f}")
 
 
 if __name__ == "__main__":
