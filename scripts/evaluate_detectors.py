@@ -76,14 +76,15 @@ def annotate(texts: list[str]) -> dict[str, Run]:
     matcher: Step = ("tidal_matcher", {})
     by_lemma: Step = ("tidal_matcher", {"match": "lemma"})
     prepared = {id(nlp): _timed(nlp.pipe, texts) for nlp in (blank, english)}
-    for name, nlp, steps in (
+    annotators: tuple[tuple[str, Language, list[Step]], ...] = (
         (EXACT, blank, [matcher]),
         ("Lemma on heads", english, [by_lemma]),
         ("Lemma + person lexicon", english, [by_lemma, _disambiguator("lexicon")]),
         ("Lemma + similarity", english, [by_lemma, _disambiguator("similarity")]),
         ("`identity_ner`", blank, [("identity_ner", {})]),
         ("Default: all forms + context", blank, [matcher, _disambiguator("context")]),
-    ):
+    )
+    for name, nlp, steps in annotators:
         docs, seconds = prepared[id(nlp)]
         for doc in docs:
             doc.spans.clear()

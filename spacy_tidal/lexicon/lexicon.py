@@ -16,7 +16,8 @@ from .identity import Identity
 from .schema import Entry
 from .trie import Trie, build_trie, search
 
-LexiconSource = Union[None, str, PathLike[str], "Lexicon", Sequence[str | PathLike[str]]]
+_Part = Union[str, PathLike[str], "Lexicon"]
+LexiconSource = _Part | Sequence[_Part] | None
 
 # A term with senses in several files takes its label from the earliest.
 _DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")

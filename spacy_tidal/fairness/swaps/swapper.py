@@ -165,7 +165,7 @@ def ablate(doc: "Doc", *, lexicon: LexiconSource = None) -> Counterfactual:
 
 @dataclass(frozen=True)
 class _Files:
-    parts: tuple[str | PathLike[str], ...]
+    parts: tuple[str | PathLike[str] | Lexicon, ...]
     stamps: tuple[tuple[Path, int, int], ...]
 
 
