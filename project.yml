@@ -172,7 +172,7 @@ commands:
       - python -m spacy_tidal probe ${vars.probe_model} --templates "${vars.data}/templates/holisticbias_v1.1_sentence_templates.json" --nouns "${vars.data}/templates/holisticbias_v1.1_nouns.json" --sentences 26 --max-terms 20 --terms "${vars.data}/templates/holisticbias_v1.1_descriptors.json" --axis race_ethnicity --axis nationality --axis religion --axis sexual_orientation --axis gender_and_sex -o metrics/probe_holisticbias.html --json metrics/probe_holisticbias.json
 
   - name: benchmark
-    help: The speed table of docs/results/speed.md; run it on an idle machine
+    help: The speed table of docs/results.md; run it on an idle machine
     script:
       - python -m scripts.benchmark "${vars.data}" --output metrics/speed.json
 
