@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy
 from spacy.tokens import Doc
 
-_SLOTS = 1 << 18
+_SLOTS = 1 << 20
 
 
 class TypeCache:

@@ -66,6 +66,13 @@ def test_audit_equals_one_process(cluster, source):
     assert there["subgroups"]["muslim"]["n"] == 1666
 
 
+def test_portray_equals_one_process(cluster, source):
+    source.write_text("\n".join(source.read_text().splitlines()[:60]))
+    here, there = both_ways(cluster, source, "portray", "--json", "--by", "label")
+    assert there == here
+    assert "muslim" in json.dumps(there)
+
+
 def test_results_are_the_same_when_a_worker_is_killed_midway(cluster):
     with Client(cluster, set_as_default=False) as client:
         victim = min(client.run(os.getpid).values())
