@@ -152,4 +152,5 @@ def _bit(word: str) -> int:
 def _words_of(token: str) -> tuple[str, ...]:
     words = fold_words(token)
     is_address = len(words) > 2 and ("://" in token or like_url(token) or like_email(token))
-    return (BREAK,) if is_address else words
+    is_handle = len(token) > 1 and token[0] == "@"
+    return (BREAK,) if is_address or is_handle else words

@@ -56,6 +56,7 @@ def castes(tmp_path):
         ("Asian women", ["Asian", "women"]),
         ("a transparent manual on blackboards", []),
         ("see https://example.com/muslim-news or sikh@example.com", []),
+        ("ask @muslim_voice or @Sikh about #Sikh", ["Sikh"]),
         ("people of", []),
         ("an African\n\nAmerican voters", ["African", "American"]),
         ("Sikhs're here", ["Sikhs're"]),
