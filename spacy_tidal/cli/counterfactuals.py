@@ -10,7 +10,8 @@ from typer import Option
 
 from ..batch import Progress, Workers, map_chunks
 from ..errors import InputError
-from ..tables import Row, Table, write_rows
+from ..tables import Table, write_rows
+from ..training.labelled_rows import is_attack
 from .options import Inputs, Jobs, Output, Pipeline
 
 if TYPE_CHECKING:
@@ -47,10 +48,6 @@ class Exclusions:
         if self.attack_column is None:
             return table.find("identity_attack")
         return table.column(self.attack_column, flag="--attack-column")
-
-
-def is_attack(row: Row, column: str | None) -> bool:
-    return column is not None and (row.label(column) or 0) >= 0.5
 
 
 def command(

@@ -2,20 +2,19 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from ..batch import Progress, Workers, map_chunks
 from ..errors import InputError
 from ..fairness.keywords import Keywords
-from ..tables import BadRow, ReadOptions, Row, Table, column_key, read_table, write_rows
-from ..tables.columns import listing
-from ..tables.values import quote
+from ..tables import ReadOptions, Row, column_key, read_table, write_rows
 from ..tables.writer import output_format
-from .counterfactuals import Exclusions, is_attack
+from ..training.labelled_rows import LabelledRow, LabelledRows
+from .counterfactuals import Exclusions
 from .options import Inputs, Jobs, LabelColumn, Output, Pipeline
 
 if TYPE_CHECKING:
@@ -41,64 +40,6 @@ class Labels:
     train_split: Annotated[
         str | None, Option(metavar="VALUE", help="What marks a training row, if not train.")
     ] = None
-
-
-class _Item(NamedTuple):
-    row: Row
-    text: str
-    label: bool | None
-    attack: bool
-
-
-class _Reader:
-    """Reads a table's rows. Those outside the training split get no label."""
-
-    def __init__(self, table: Table, text: str | None, flags: Labels, attacks: str | None) -> None:
-        from ..fairness.auditing.inputs import LabelReader, Settings
-
-        self.table, self.attacks = table, attacks
-        self.text = table.text_column(text)
-        self.label = table.column(flags.label_column or "label", flag="--label-column")
-        if flags.split_column is None and flags.train_split is None:
-            self.split = table.find("split", "data_split", "partition")
-        else:
-            self.split = table.column(flags.split_column or "split", flag="--split-column")
-        self._train = flags.train_split
-        settings = Settings(positive=flags.positive, label_threshold=flags.label_threshold)
-        self._read_label = LabelReader(settings, "--positive")
-
-    def items(self) -> Iterator[_Item]:
-        return self.table.parse(self._item)
-
-    def read(self) -> list[_Item]:
-        """Every row, having checked that the labels and splits make sense as a whole."""
-        items = list(self.items())
-        for note in self._read_label.notes():
-            logger.warning(note)
-        if items and self.split and all(item.label is None for item in items):
-            splits = list(dict.fromkeys(str(item.row.fields.get(self.split)) for item in items))
-            raise InputError(
-                f"{self.table.name} has no training rows: {quote(self.split)} holds "
-                f"{listing(splits, 8)}. Name the training split with --train-split."
-            )
-        return items
-
-    def _item(self, row: Row) -> _Item:
-        if not self._is_training(row):
-            return _Item(row, row.text(self.text), None, False)
-        try:
-            label = self._read_label(row.fields.get(self.label), row.decimal)
-        except InputError as error:
-            raise BadRow(f"in column {quote(self.label)}, {error}") from None
-        return _Item(row, row.text(self.text), label, is_attack(row, self.attacks))
-
-    def _is_training(self, row: Row) -> bool:
-        # Any name but the training split's is held out, so an unusual one cannot leak.
-        value = row.fields.get(self.split) if self.split else None
-        name = "" if value is None else str(value).strip().casefold()
-        if self._train is not None:
-            return name == self._train.strip().casefold()
-        return not name or name.startswith("train")
 
 
 def command(
@@ -137,7 +78,12 @@ def command(
     output_format(output)
     also_read = [*pipeline.files, *(str(path) for path in (pool, keywords) if path)]
     table = inputs.open(output, also_read=also_read)
-    reader = _Reader(table, inputs.text_column, labels, exclusions.column(table))
+    reader = LabelledRows(
+        table,
+        text_column=inputs.text_column,
+        attack_column=exclusions.column(table),
+        **asdict(labels),
+    )
     strategy = (strategy or ("sourcing" if pool else "counterfactual")).lower().replace("-", "_")
     if strategy == "sourcing" and pool is None:
         raise InputError("Sourcing needs harmless texts to draw on. Add --pool FILE.")
@@ -181,7 +127,9 @@ def _marked(fields: dict[str, Any], added: "Added") -> dict[str, Any]:
     return Row(fields, added.origin + 1).extended(marks)
 
 
-def _plainest_negative(items: list[_Item], reader: _Reader, *, named: bool) -> dict[str, Any]:
+def _plainest_negative(
+    items: list[LabelledRow], reader: LabelledRows, *, named: bool
+) -> dict[str, Any]:
     """An empty row with the label and split of a negative training row, as the file spells them."""
     rows = [item.row for item in items if item.label is False]
     if named:
@@ -204,8 +152,13 @@ def _read_pool(path: Path, column: str | None, label: str, flags: Labels) -> lis
         raise InputError(str(error).replace("--text-column", "--pool-column")) from None
     if table.find(label) is None:
         return list(table.parse(lambda row: row.text(column)))
-    own = Labels(label_column=label, positive=flags.positive, label_threshold=flags.label_threshold)
-    items = _Reader(table, column, own, None).items()
+    items = LabelledRows(
+        table,
+        text_column=column,
+        label_column=label,
+        positive=flags.positive,
+        label_threshold=flags.label_threshold,
+    )
     return [item.text if item.label is False else "" for item in items]
 
 
