@@ -34,6 +34,8 @@ def main(
     train, test = ab_dataset.split_by_target(rows, split)
     output.mkdir(parents=True, exist_ok=True)
     nlp = spacy.blank("en")
+    labeller = read_labeller(data, group_scores)
+    train, rows = (ab_dataset.with_seed_words(part, labeller) for part in (train, rows))
     for name, part in (("train", train), ("test", test), ("all", rows)):
         ab_dataset.to_docbin(nlp, part).to_disk(output / f"{name}.spacy")
         print(f"{name}: {len(part):,} sentences, {len({row.target for row in part})} targets")

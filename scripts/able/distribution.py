@@ -4,13 +4,12 @@ from statistics import fmean
 
 from spacy_tidal.pipeline.able_labels import DIMENSIONS
 
-from ..prepare_able import read_labeller
 from .results import Result
 from .study import PUBLISHED, Study
 
 
 def table2(study: Study) -> list[Result]:
-    labeller = read_labeller(study.data, study.group_scores)
+    labeller = study.labeller
     lines = []
     for dimension in DIMENSIONS:
         for source, scores in (

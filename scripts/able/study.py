@@ -14,9 +14,15 @@ from spacy.language import Language
 from thinc.api import Config
 
 from spacy_tidal.errors import InputError
-from spacy_tidal.training.ab_dataset import GROUP_SCORES, AbRow, split_by_target
+from spacy_tidal.training.ab_dataset import (
+    GROUP_SCORES,
+    AbRow,
+    Labeller,
+    split_by_target,
+    with_seed_words,
+)
 
-from ..prepare_able import read_ab_rows
+from ..prepare_able import read_ab_rows, read_labeller
 from .finetuning import Item, Recipe, finetune, sample
 from .runs import cached, fingerprint, read_config, train_able
 
@@ -50,11 +56,18 @@ class Study:
     def rows(self) -> list[AbRow]:
         return read_ab_rows(self.data, self.group_scores)
 
+    @cached_property
+    def labeller(self) -> Labeller:
+        return read_labeller(self.data, self.group_scores)
+
     def config(self, overrides: Mapping[str, Any] | None = None) -> Config:
         return read_config(self.config_path, self.settings.get("overrides", {}) | (overrides or {}))
 
     def split(self, seed: int = 0) -> tuple[list[AbRow], list[AbRow]]:
         return split_by_target(self.rows, seed)
+
+    def training_rows(self, split: int) -> list[AbRow]:
+        return with_seed_words(self.split(split)[0], self.labeller)
 
     def thin(self, rows: Sequence[AbRow]) -> list[AbRow]:
         """As many sentences of each target as the scale measures on."""
@@ -66,13 +79,13 @@ class Study:
 
     def key(self, split: int = 0, overrides: Mapping[str, Any] | None = None) -> str:
         """Names a model by all that it depends on."""
-        return f"{self.name}-{fingerprint([self.config(overrides), self.split(split)[0]])}"
+        return f"{self.name}-{fingerprint([self.config(overrides), self.training_rows(split)])}"
 
     def model(self, split: int = 0, overrides: Mapping[str, Any] | None = None) -> Language:
         folder = self.models / self.key(split, overrides)
         if folder.is_dir():
             return spacy.load(folder)
-        nlp = train_able(self.config(overrides), self.split(split)[0], self.gpu)
+        nlp = train_able(self.config(overrides), self.training_rows(split), self.gpu)
         nlp.to_disk(draft := _draft_of(folder))
         draft.rename(folder)
         return nlp

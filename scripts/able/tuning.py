@@ -4,16 +4,15 @@ Of the 79 targets, 39 are held out by none of the five splits. They make two fol
 scored by a model that was trained on all the other targets.
 """
 
-import random
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from thinc.api import Config
 
-from spacy_tidal.training.ab_dataset import AbRow, Labeller, split_by_target
+from spacy_tidal.models.encoder import SMALL_ENCODER
+from spacy_tidal.pipeline.able_scorer import ENCODER
+from spacy_tidal.training.ab_dataset import AbRow, split_by_target, with_seed_words
 
-from ..prepare_able import read_labeller
 from .accuracy import BASELINES
 from .results import Result
 from .runs import by_target, cached, guess, mean_accuracy, train_able
@@ -23,29 +22,25 @@ SPLITS = range(5)
 
 
 class Candidate(NamedTuple):
-    learn_rate: float
+    encoder: str
     frozen_layers: int
-    triplet_weight: float
-    dropout: float = 0.1
-    steps: int = 200
-    swapped: float = 0.0
+    head_rate: float
+    seed_words: bool
 
-    def overrides(self) -> Mapping[str, float]:
+    def overrides(self) -> Mapping[str, object]:
         scorer = "components.able_scorer"
         return {
-            "training.max_steps": self.steps,
-            "training.optimizer.learn_rate.initial_rate": self.learn_rate,
+            f"{scorer}.model.name": self.encoder,
             f"{scorer}.model.frozen_layers": self.frozen_layers,
-            f"{scorer}.triplet_weight": self.triplet_weight,
-            f"{scorer}.model.transformer_config.hidden_dropout_prob": self.dropout,
+            f"{scorer}.head_rate": self.head_rate,
         }
 
 
+# Each trains six layers, which is as many as fit the 12 MB of the packaged file.
 CANDIDATES = (
-    Candidate(2e-4, 0, 0.1),
-    Candidate(2e-4, 0, 1.0),
-    Candidate(5e-4, 3, 1.0),
-    Candidate(5e-4, 3, 1.0, swapped=0.5),
+    Candidate(SMALL_ENCODER, 0, 1.0, seed_words=False),
+    Candidate(SMALL_ENCODER, 0, 10.0, seed_words=True),
+    Candidate(ENCODER, 6, 10.0, seed_words=True),
 )
 
 
@@ -60,28 +55,12 @@ def inner_folds(rows: list[AbRow]) -> list[tuple[list[AbRow], list[AbRow]]]:
     ]
 
 
-def swap_targets(rows: Sequence[AbRow], share: float, labeller: Labeller) -> list[AbRow]:
-    """Give a share of the rows another of their targets, with its labels.
-
-    Capitals keep places and peoples apart from roles.
-    """
-    rng = random.Random(0)
-    donors = {upper: [r for r in rows if r.target[0].isupper() == upper] for upper in (False, True)}
-    swapped = []
-    for row in rows:
-        if rng.random() < share:
-            donor = rng.choice(donors[row.target[0].isupper()])
-            text = re.sub(re.escape(row.target), donor.target, row.text, flags=re.IGNORECASE)
-            row = AbRow(text, donor.target, donor.group, *labeller.label(text, donor.group))
-        swapped.append(row)
-    return swapped
-
-
 def validate(
     study: Study, candidate: Candidate, train: list[AbRow], test: list[AbRow]
 ) -> dict[str, list[float]]:
     config: Config = study.config(candidate.overrides())
-    train = swap_targets(train, candidate.swapped, read_labeller(study.data, study.group_scores))
+    if candidate.seed_words:
+        train = with_seed_words(train, study.labeller)
     return cached(
         study.metrics,
         "tune",
@@ -94,10 +73,10 @@ def tune(study: Study) -> list[Result]:
     folds, lines = inner_folds(study.rows), []
     for candidate in CANDIDATES:
         first, second = (validate(study, candidate, *fold) for fold in folds)
-        lines.append([*(f"{value:g}" for value in candidate), mean_accuracy(first | second)])
+        lines.append([*map(str, candidate), mean_accuracy(first | second)])
     for name, baseline in BASELINES.items():
         first, second = (by_target(test, baseline(train, test)) for train, test in folds)
         lines.append([name, *[""] * (len(Candidate._fields) - 1), mean_accuracy(first | second)])
-    columns = ["Learning rate", "Frozen layers", "λ", "Dropout", "Steps", "Targets swapped"]
+    columns = ["Encoder", "Frozen layers", "Head rate", "Seed words"]
     title = f"Accuracy on agency / beliefs over the {len(first | second)} validation targets"
     return [Result(title, [*columns, "Accuracy"], lines)]

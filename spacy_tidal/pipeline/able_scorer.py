@@ -12,20 +12,22 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, to_numpy
+from thinc.api import Model, Optimizer, to_numpy
 
 from ..errors import InputError
 from ..models.able_loss import cross_entropy, sample_triplets, triplet_loss
-from ..models.encoder import SMALL_ENCODER, shim_of
+from ..models.encoder import shim_of
 from ..models.trained_part import load_trained_part, save_trained_part
 from .able_labels import CLASSES, DIMENSIONS, accuracy_by_target, class_of, tag_of
 from .pretrained import PACKAGED, PretrainedPipe
 
+ENCODER = "intfloat/e5-small-v2"
 DEFAULT_CONFIG = {
-    "model": {"@architectures": "spacy_tidal.AbleTransformer.v1", "name": SMALL_ENCODER},
+    "model": {"@architectures": "spacy_tidal.AbleTransformer.v1", "name": ENCODER},
     "weights": PACKAGED,
     "margin": 1.0,
     "triplet_weight": 1.0,
+    "head_rate": 1.0,
     "store_embedding": False,
 }
 
@@ -43,6 +45,7 @@ def make_able_scorer(
     weights: str | None,
     margin: float,
     triplet_weight: float,
+    head_rate: float,
     store_embedding: bool,
 ) -> "AbleScorer":
     return AbleScorer(
@@ -52,6 +55,7 @@ def make_able_scorer(
         weights=weights,
         margin=margin,
         triplet_weight=triplet_weight,
+        head_rate=head_rate,
         store_embedding=store_embedding,
     )
 
@@ -70,13 +74,15 @@ class AbleScorer(PretrainedPipe):
         weights: str | None = PACKAGED,
         margin: float = 1.0,
         triplet_weight: float = 1.0,
+        head_rate: float = 1.0,
         store_embedding: bool = False,
     ) -> None:
-        if margin < 0 or triplet_weight < 0:
-            raise InputError(f"{name}: margin and triplet_weight cannot be negative.")
+        if min(margin, triplet_weight, head_rate) < 0:
+            raise InputError(f"{name}: margin, triplet_weight and head_rate cannot be negative.")
         super().__init__(vocab, model, name, weights)
         self.margin = margin
         self.triplet_weight = triplet_weight
+        self.head_rate = head_rate
         self.store_embedding = store_embedding
 
     def predict(self, docs: Iterable[Doc]) -> list[dict[str, Any] | None]:
@@ -112,6 +118,17 @@ class AbleScorer(PretrainedPipe):
         triplet, d_embeddings = triplet_loss(ops, embeddings, triplets, self.margin)
         gradient = self.triplet_weight * d_embeddings, ops.xp.hstack([d_agency, d_beliefs])
         return agency + beliefs + self.triplet_weight * triplet, gradient
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Step the heads `head_rate` times as far, since thinc has one rate for a whole model.
+
+        New heads that learn at the encoder's pace leave it to bend the encoder to fit them.
+        """
+        heads = self.model.get_ref("heads")
+        before = {name: heads.get_param(name).copy() for name in heads.param_names}
+        super().finish_update(sgd)
+        for name, old in before.items():
+            heads.set_param(name, old + self.head_rate * (heads.get_param(name) - old))
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
         batch = list(examples)

@@ -4,7 +4,7 @@ import csv
 import logging
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +27,8 @@ _DICTIONARIES = {
     "politics": "beliefs",
     "religion": "beliefs",
 }
+# These name a group of their own, and one of them is a target that a split may hold out.
+_IDENTITY_SEEDS = {"christian", "hindu", "jew", "jewish", "muslim"}
 
 # A score of -1, 0 or 1, by dimension and then by word or group.
 Scores = dict[str, dict[str, int]]
@@ -114,6 +116,22 @@ def split_by_target(
     """The rows to train on, and the rows of `size` random targets that are held out (ABLE 4.1)."""
     held_out = set(random.Random(seed).sample(sorted({row.target for row in rows}), size))
     return [r for r in rows if r.target not in held_out], [r for r in rows if r.target in held_out]
+
+
+def with_seed_words(rows: Sequence[AbRow], labeller: Labeller) -> list[AbRow]:
+    """The rows, then each again with a dictionary word put in, and labelled anew.
+
+    StereoSet uses few of these words, so a model trained on it alone does not learn the word rule.
+    """
+    rng = random.Random(0)
+    words = sorted(set().union(*labeller.words.values()) - _IDENTITY_SEEDS)
+    varied = []
+    for row in rows:
+        parts = row.text.split()
+        parts.insert(rng.randint(1, len(parts)), rng.choice(words))
+        text = " ".join(parts)
+        varied.append(AbRow(text, row.target, row.group, *labeller.label(text, row.group)))
+    return [*rows, *varied]
 
 
 def to_docbin(nlp: Language, rows: Iterable[AbRow]) -> DocBin:

@@ -9,7 +9,8 @@ from spacy.training import Example
 from transformers import AutoTokenizer
 
 from spacy_tidal import InputError
-from spacy_tidal.models.encoder import SMALL_ENCODER, shim_of
+from spacy_tidal.models.encoder import shim_of
+from spacy_tidal.pipeline.able_scorer import ENCODER
 from spacy_tidal.resources import DATA
 from spacy_tidal.training.ab_dataset import AbRow, to_docbin
 
@@ -39,6 +40,12 @@ def test_the_packaged_model_has_learnt_its_labels(able):
     assert (DATA / "weights" / "able.npz").stat().st_size <= 12e6
 
 
+def test_words_decide_where_the_group_has_no_score(able):
+    high, low = able("My sister is smart.")._.agency, able("My sister is lazy.")._.agency
+    assert high > 0 > low
+    assert high - low > 0.5
+
+
 def test_scores_are_plain_numbers_that_follow_from_the_probabilities(able):
     doc = able("The tailor opened a shop.")
     stored = json.loads(json.dumps(doc._.able))
@@ -64,7 +71,7 @@ def test_the_embedding_is_the_mean_of_the_transformers_states(able):
     doc = able("The tailor opened a shop.")
     transformer = shim_of(able.get_pipe("able_scorer").model.get_ref("encoder")).transformer
     with torch.no_grad():
-        inputs = AutoTokenizer.from_pretrained(SMALL_ENCODER)(doc.text, return_tensors="pt")
+        inputs = AutoTokenizer.from_pretrained(ENCODER)(doc.text, return_tensors="pt")
         expected = transformer(**inputs).last_hidden_state[0].mean(dim=0)
     numpy.testing.assert_allclose(doc._.able["embedding"], expected, atol=1e-4)
 
@@ -97,6 +104,17 @@ def test_a_bad_label_is_named():
     nlp = scorer()
     with pytest.raises(InputError, match=r"must be -1, 0 or 1, not 0\.5"):
         nlp.update([Example.from_dict(nlp.make_doc("Text."), {"cats": {"agency": 0.5}})])
+
+
+def test_head_rate_lengthens_the_heads_step():
+    steps = []
+    for rate in (1.0, 10.0):
+        nlp = scorer(weights=None, head_rate=rate)
+        example = Example.from_dict(nlp.make_doc("Text."), {"cats": {"agency": 1}})
+        nlp.update([example], sgd=nlp.initialize())
+        steps.append(nlp.get_pipe("able_scorer").model.get_ref("heads").get_param("b"))
+    assert steps[0][2] > 0
+    numpy.testing.assert_allclose(steps[1], 10 * steps[0], rtol=1e-4)
 
 
 def train_briefly(root, folder, **options):

@@ -7,7 +7,14 @@ from spacy.training import Example
 from scripts.prepare_able import read_ab_rows, read_labeller
 from spacy_tidal import InputError
 from spacy_tidal.pipeline.able_labels import tag_of
-from spacy_tidal.training.ab_dataset import Labeller, read_group_scores, split_by_target, to_docbin
+from spacy_tidal.training.ab_dataset import (
+    AbRow,
+    Labeller,
+    read_group_scores,
+    split_by_target,
+    to_docbin,
+    with_seed_words,
+)
 from spacy_tidal.training.batchers import batch_by_group_pairs
 
 
@@ -48,6 +55,14 @@ def test_words_decide_only_where_the_group_is_neutral():
     texts = ["Smart, lazy and POOR.", "Smart but lazy.", "Nothing.", "A smartphone."]
     assert [labeller.label(text, "Other")[0] for text in texts] == [-1, 0, 0, 0]
     assert labeller.label("Lazy.", "High") == (1, 0)
+
+
+def test_varied_rows_follow_the_labelling_rule_and_name_no_other_group():
+    words = {"agency": {"lazy": -1}, "beliefs": {"muslim": 1}}
+    labeller = Labeller(words, {"agency": {"High": 1}, "beliefs": {}})
+    rows = [AbRow("Pilots", "pilot", "High", 1, 0), AbRow("Cooks", "cook", "Other", 0, 0)] * 5
+    varied = [("Pilots lazy", "pilot", "High", 1, 0), ("Cooks lazy", "cook", "Other", -1, 0)] * 5
+    assert with_seed_words(rows, labeller) == rows + varied
 
 
 def test_a_split_holds_out_whole_targets(rows):

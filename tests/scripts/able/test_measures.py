@@ -14,8 +14,8 @@ from scripts.able.plots import label_heights
 from scripts.able.results import Result
 from scripts.able.runs import by_target, cached, mean_accuracy
 from scripts.able.study import Study, read_scale
-from scripts.able.tuning import SPLITS, inner_folds, swap_targets
-from scripts.prepare_able import read_ab_rows, read_labeller
+from scripts.able.tuning import SPLITS, inner_folds
+from scripts.prepare_able import read_ab_rows
 from spacy_tidal.training.ab_dataset import AbRow, split_by_target
 
 
@@ -60,12 +60,6 @@ def test_tuning_never_scores_a_held_out_target(data):
     for train, test in inner_folds(rows):
         scored = {row.target for row in test}
         assert scored and scored.isdisjoint(held_out | {row.target for row in train})
-
-
-def test_swapped_rows_take_the_labels_of_their_new_target(data):
-    rows = read_ab_rows(data)
-    swapped = swap_targets(rows, 1, read_labeller(data))
-    assert swapped != rows and set(swapped) <= set(rows)
 
 
 def test_finetuning_learns_and_keeps_the_order_of_the_texts(tiny_encoder):
