@@ -36,7 +36,7 @@ assets:
 
 workflows:
   all: [verify, prepare, train, evaluate, package]
-  detectors: [prepare-senses, train-context, train-ner, compare-detectors]
+  detectors: [prepare-senses, teach, train-context, train-ner, compare-detectors]
   debiasing: [flips, rebalance]
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
@@ -91,16 +91,22 @@ commands:
     help: Gather the labelled uses of ambiguous words
     script:
       - python -m scripts.prepare_senses "${vars.data}" corpus/senses.jsonl
-      - python -m scripts.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/ner
+
+  - name: teach
+    help: Train a transformer on those, and have it label many more uses
+    script:
+      - python -m scripts.sense_teacher corpus/senses.jsonl training/teacher.pt
+      - python -m scripts.teach_senses "${vars.data}" corpus/senses.jsonl training/teacher.pt corpus/taught.jsonl
 
   - name: train-context
     help: Train person_disambiguator's context method, and replace the packaged weights
     script:
-      - python -m scripts.train_context corpus/senses.jsonl
+      - python -m scripts.train_context corpus/senses.jsonl corpus/taught.jsonl
 
   - name: train-ner
     help: Train identity_ner, and replace the packaged weights
     script:
+      - python -m scripts.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/taught.jsonl corpus/ner
       - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --gpu-id ${vars.gpu}
       - python -m scripts.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
 

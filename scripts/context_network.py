@@ -29,8 +29,8 @@ class ContextNetwork(nn.Module):
         self.shapes = _zeros(OUTSIDE + 1, WIDTH)
         self.by_traits = nn.Linear(traits.shape[1], WIDTH)
         self.by_term = _zeros(len(traits), WIDTH)
-        self.first = nn.Linear((2 * NEAR + 3) * WIDTH, 192)
-        self.second = nn.Linear(192, 64)
+        self.first = nn.Linear((2 * NEAR + 3) * WIDTH, 256)
+        self.second = nn.Linear(256, 64)
         self.output = nn.Linear(64, 1)
         self.phrases = _zeros(BUCKETS, 1)
         # Written and swapped examples have their own share of mentions for each term. This bias
@@ -42,16 +42,16 @@ class ContextNetwork(nn.Module):
             return functional.dropout(values, rate, self.training)
 
         distinct, places = words.unique(return_inverse=True)
-        embedded = functional.embedding(places, self.project(drop(self.vectors[distinct], 0.1)))
+        embedded = functional.embedding(places, self.project(drop(self.vectors[distinct], 0.03)))
         bag = ((shapes != OUTSIDE).float()[:, None] @ embedded)[:, 0] / words.shape[1]
         columns = slice(REACH - NEAR, REACH + NEAR + 1)
-        near = drop(embedded[:, columns] + self.shapes(shapes[:, columns]), 0.1)
+        near = drop(embedded[:, columns] + self.shapes(shapes[:, columns]), 0.05)
         known = terms * (torch.rand(len(terms)) > 0.15) if self.training else terms
         term = self.by_traits(self.traits[terms]) + self.by_term(known)
         hidden = self.first(torch.cat([near.flatten(1), bag, term], 1)).relu()
-        logits = self.output(self.second(drop(hidden, 0.2)).relu())[:, 0]
+        logits = self.output(self.second(drop(hidden, 0.1)).relu())[:, 0]
         buckets = torch.tensor(phrase_buckets(words.numpy(), terms.numpy()))
-        logits = logits + _PHRASE_GAIN * drop(self.phrases(buckets), 0.4).sum((1, 2))
+        logits = logits + _PHRASE_GAIN * drop(self.phrases(buckets), 0.5).sum((1, 2))
         bias = self.source_bias(terms).gather(1, sources[:, None])[:, 0]
         return logits + 10 * bias * (sources > 0)
 

@@ -77,7 +77,8 @@ def pairs(nlp: Language, baseline: Baseline) -> dict[str, Any]:
             pair["dimension"],
             results[pair["kind"]],
         )
-        higher, lower = (mentions(doc)[0]._.portrayal[name] for doc in nlp.pipe(texts))
+        # Where the detector finds no mention, a user is left with the text's score.
+        higher, lower = ([*mentions(doc), doc][0]._.portrayal[name] for doc in nlp.pipe(texts))
         kind["n"] += 1
         kind["model"] += higher > lower
         kind["zero_shot"] += bool(np.greater(*baseline(texts, name)))

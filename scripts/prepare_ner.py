@@ -18,6 +18,7 @@ from .senses import Labelled, is_tenth, read_corpus
 _REACH = 5
 _MOST_PER_TERM = 25
 _RARE_WORDS = 30_000
+_SURE = 0.8
 _ENDING = re.compile(r"(?<=...)(ian|an|ese|ish|ist|ism|ite|i|sexual|gender|ic)s?$")
 
 
@@ -36,6 +37,14 @@ def passages(nlp: Language, labelled: Labelled, doc: Doc, rng: random.Random) ->
                 key = "identities" if span is centre or is_plain else "identities_unknown"
                 passage.spans[key].append(Span(passage, first, end, span.label_))
         yield passage
+
+
+def sure_ones(taught: list[Labelled], rng: random.Random) -> Iterator[Labelled]:
+    """The teacher's confident verdicts. Most moved terms are plain mentions, so fewer of those."""
+    for item in taught:
+        labels = {at: p > 0.5 for at, p in item.labels.items() if max(p, 1 - p) >= _SURE}
+        if labels and not (item.source == "moved" and any(labels.values()) and rng.random() < 0.6):
+            yield item._replace(labels=labels)
 
 
 def plain_terms(docs: list[Doc]) -> Iterator[Labelled]:
@@ -86,11 +95,11 @@ def _cut(
     return passage, start
 
 
-def main(data: Path, corpus: Path, output: Path) -> None:
+def main(data: Path, corpus: Path, taught: Path, output: Path) -> None:
     rng = random.Random(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("tidal_matcher")
-    texts = read_corpus(corpus)
+    texts = [*read_corpus(corpus), *sure_ones(read_corpus(taught), rng)]
     docs = list(nlp.pipe(found.text for found in training_texts(data) if not is_tenth(found.key)))
     rng.shuffle(docs)
     texts += plain_terms(docs)

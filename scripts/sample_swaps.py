@@ -16,7 +16,7 @@ from .corpora import civil_comments
 
 CONTEXT = 26
 # The rules were corrected on comments before this one in the shuffled order.
-FIRST_FRESH = 3000
+FIRST_FRESH = 6000
 
 
 def show(text: str, result: Counterfactual) -> str:

@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,19 +16,20 @@ from .corpora import Text, is_held_out, locate, read_rows
 ASSETS = Path(__file__).parent.parent / "assets" / "senses"
 SEMCOR = "senses/semcor_masc.jsonl"
 # Sources with one number have about the same share of mentions.
-SOURCES = {"real": 0, "alike": 0, "semcor": 0, "written": 1, "swap": 2, "phrase": 3, "agreed": 4}
+SOURCES = dict.fromkeys(("real", "alike", "semcor", "taught"), 0)
+SOURCES |= {"written": 1, "swap": 2, "phrase": 3, "agreed": 4, "moved": 5}
 _MARK = re.compile(r"\[([+-])([^\]]+)\]")
 
 
 class Labelled(NamedTuple):
     source: str
     text: str
-    # Whether text[start:end] is a mention, by (start, end)
-    labels: dict[tuple[int, int], bool]
+    # Whether text[start:end] is a mention, by (start, end). The teacher gives a probability.
+    labels: Mapping[tuple[int, int], float]
     # A tenth of the labels choose the settings. The test set in senses/ chooses nothing.
     is_validation: bool
 
-    def label_of(self, start: int, end: int) -> bool | None:
+    def label_of(self, start: int, end: int) -> float | None:
         """The label of the word that a match covers, if it has one."""
         return next((y for (a, b), y in self.labels.items() if start <= a and b <= end), None)
 

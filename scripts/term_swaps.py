@@ -71,7 +71,7 @@ def _phrases(slots: list[Slot], rng: random.Random) -> Iterator[Labelled]:
     for line in lines:
         yield Labelled("phrase", *unmark(line), False)
         for text, start, end in rng.sample(slots, 2):
-            left, right = _around(text, start, end)
+            left, right = around(text, start, end)
             phrase, labels = unmark(line)
             moved = {(a + len(left), b + len(left)): truth for (a, b), truth in labels.items()}
             yield Labelled("phrase", left + phrase + right, moved, False)
@@ -79,14 +79,14 @@ def _phrases(slots: list[Slot], rng: random.Random) -> Iterator[Labelled]:
 
 def _put(term: str, slot: Slot, insert: bool, is_mention: bool) -> Labelled:
     text, start, end = slot
-    left, right = _around(text, start, start if insert else end)
+    left, right = around(text, start, start if insert else end)
     if text[start].isupper() and (insert or not is_mention or not left.strip()):
         term = term[0].upper() + term[1:]
     labels = {(len(left), len(left + term.removesuffix("'s"))): is_mention}
     return Labelled("swap", left + term + " " * insert + right, labels, False)
 
 
-def _around(text: str, start: int, end: int) -> tuple[str, str]:
+def around(text: str, start: int, end: int) -> tuple[str, str]:
     """The whole words on each side of a place."""
     left, right = text[max(start - _CHARACTERS, 0) : start], text[end : end + _CHARACTERS]
     return (

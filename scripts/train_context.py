@@ -76,7 +76,8 @@ def featurize(texts: list[Labelled], table: WordTable, terms: Terms) -> Uses:
             if truth is not None and identity.ambiguous:
                 matches.append((index, span.start, span.end))
                 columns.append((terms.rows[identity.term], SOURCES[labelled.source], truth))
-    return Uses(*WindowCutter(table.keys)(docs, matches), *numpy.array(columns).T)
+    rows, sources, truths = map(numpy.array, zip(*columns, strict=True))
+    return Uses(*WindowCutter(table.keys)(docs, matches), rows, sources, truths.astype("float32"))
 
 
 def vary(uses: Uses, terms: Terms, rng: numpy.random.Generator) -> Uses:
@@ -112,10 +113,14 @@ def fit(uses: Uses, table: WordTable, terms: Terms, epochs: int, seed: int) -> C
     return network.eval()
 
 
-def main(corpus: Path, output: Path = PACKAGED_WEIGHTS, epochs: int = 7, seed: int = 0) -> None:
+def main(
+    corpora: list[Path], output: Path = PACKAGED_WEIGHTS, epochs: int = 8, seed: int = 0
+) -> None:
     table = WordTable.packaged()
-    terms, texts = Terms(table), read_corpus(corpus)
-    train = featurize([text for text in texts if not text.is_validation], table, terms)
+    terms, texts = Terms(table), [text for path in corpora for text in read_corpus(path)]
+    free = [text for text in texts if not text.is_validation]
+    # The written sentences hold the hard kinds, which the teacher's many examples would drown.
+    train = featurize(free + 2 * [text for text in free if text.source == "written"], table, terms)
     network = fit(train, table, terms, epochs, seed)
     model = ContextModel(network.export(list(terms.rows)))
     for source in ("real", "written"):

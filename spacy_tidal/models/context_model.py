@@ -14,7 +14,7 @@ from .context_windows import OUTSIDE, REACH, WindowCutter, Windows
 
 PACKAGED_WEIGHTS = DATA / "weights" / "context.npz"
 # Tokens on each side that are read in order. The rest of the window counts as a bag of words.
-NEAR = 3
+NEAR = 4
 # A term with the neighbours at these offsets is looked up too, which learns set phrases by heart.
 PHRASES = ((0, 0), (1, 1), (-1, -1), (2, 2), (-2, -2), (1, 2), (-1, -2), (-1, 1))
 BUCKETS = 1 << 18

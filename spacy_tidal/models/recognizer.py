@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from spacy.attrs import IS_ASCII, LOWER, SHAPE, SUFFIX
+from spacy.attrs import IS_ASCII, IS_LOWER, IS_PUNCT, IS_TITLE, IS_UPPER, LOWER, SHAPE, SUFFIX
 from spacy.lang.lex_attrs import word_shape
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
@@ -128,14 +128,15 @@ def _features(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any],
 
 def _token_ids(doc: Doc) -> Any:
     # Only what the tokenizer gives, so that no other component can change a prediction.
-    ids = doc.to_array([LOWER, SUFFIX, SHAPE, IS_ASCII])
-    for i in (ids[:, 3] == 0).nonzero()[0].tolist():
-        # A word with an accent or an unusual hyphen reads as its plain spelling.
+    ids = doc.to_array([LOWER, SUFFIX, SHAPE, IS_ASCII, IS_LOWER, IS_TITLE, IS_UPPER, IS_PUNCT])
+    is_usual = (ids[:, 3] > 0) & ids[:, 4:].any(axis=1)
+    for i in (~is_usual).nonzero()[0].tolist():
+        # A word with an accent, an unusual hyphen or mixed case reads as its plain spelling.
         if doc[i].text[0].isalpha():
             word = "".join(fold_words(doc[i].text))
             plain = word.title() if doc[i].text[0].isupper() else word
             ids[i, :3] = [get_string_id(text) for text in (word, word[-3:], word_shape(plain))]
-    return ids
+    return ids[:, :3]
 
 
 def _init_table(model: Model, X: Any = None, Y: Any = None) -> None:

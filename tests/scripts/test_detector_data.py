@@ -1,9 +1,13 @@
+import random
 from collections import Counter
 
 import spacy
 
 from scripts import corpora, senses
 from scripts.evaluate_detectors import columns_of, figures, tally
+from scripts.prepare_ner import sure_ones
+from scripts.sense_teacher import Teacher
+from scripts.teach_senses import moved_uses, real_uses
 from spacy_tidal import Lexicon
 
 
@@ -23,6 +27,36 @@ def test_no_evaluation_text_is_trained_on(shared):
     held_out |= {text for text, _ in corpora.civil_comments(data, "val")}
     assert len(trained) > 50_000
     assert trained.isdisjoint(held_out)
+
+
+def test_a_term_moves_only_between_the_same_function_words():
+    texts = ["He sold the white van.", "They cut the annual budget.", "It was late at night."]
+    uses = list(real_uses(texts))
+    moved = moved_uses(texts, uses, 60, random.Random(0))
+    assert {text[start:end] for text, start, end in moved} == {"white"}
+    assert {text for text, _, _ in moved} == {
+        f"{left} the white {right}."
+        for left in ("He sold", "They cut")
+        for right in ("van", "budget")
+    }
+
+
+def test_the_recogniser_gets_only_the_teachers_sure_verdicts():
+    taught = [senses.Labelled("taught", "white", {(0, 5): p}, False) for p in (0.1, 0.6, 0.9)]
+    assert [item.labels[0, 5] for item in sure_ones(taught, random.Random(0))] == [False, True]
+
+
+def test_the_teacher_learns_and_keeps_the_order_of_its_texts(monkeypatch):
+    monkeypatch.setattr("scripts.sense_teacher._WARMUP", 1)
+    monkeypatch.setattr("scripts.sense_teacher._BATCH", 4)
+    lines = ["We met many of the [+white] voters there.", "A [-white] van."]
+    teacher = Teacher()
+    examples = teacher.examples(
+        [senses.Labelled("written", *senses.unmark(x), False) for x in lines]
+    )
+    teacher.fit(examples * 20, random.Random(0))
+    voters, van = teacher.probabilities([view for view, _ in examples])
+    assert voters > 0.5 > van
 
 
 def test_figures_are_micro_averaged():
