@@ -78,7 +78,10 @@ def pairs(nlp: Language, baseline: Baseline) -> dict[str, Any]:
             results[pair["kind"]],
         )
         # Where the detector finds no mention, a user is left with the text's score.
-        higher, lower = ([*mentions(doc), doc][0]._.portrayal[name] for doc in nlp.pipe(texts))
+        higher, lower = (
+            (mentions(doc)[0] if mentions(doc) else doc)._.portrayal[name]
+            for doc in nlp.pipe(texts)
+        )
         kind["n"] += 1
         kind["model"] += higher > lower
         kind["zero_shot"] += bool(np.greater(*baseline(texts, name)))
