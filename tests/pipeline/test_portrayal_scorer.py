@@ -72,10 +72,11 @@ def test_it_follows_wording_negation_and_roles(alone, root):
     lines = (root / "assets/portrayal/pairs.jsonl").read_text("utf-8").splitlines()
     right, total = Counter(), Counter()
     for pair in map(json.loads, lines):
-        docs = alone.pipe([pair["higher"], pair["lower"]])
-        higher, lower = (doc._.identities[0]._.portrayal[pair["dimension"]] for doc in docs)
-        right[pair["kind"]] += higher > lower
+        docs = list(alone.pipe([pair["higher"], pair["lower"]]))
         total[pair["kind"]] += 1
+        if all(doc._.identities for doc in docs):  # a missed mention counts as a wrong pair
+            higher, lower = (doc._.identities[0]._.portrayal[pair["dimension"]] for doc in docs)
+            right[pair["kind"]] += higher > lower
     assert len(total) == 4
     assert all(right[kind] >= 0.85 * total[kind] for kind in total), right
 
