@@ -13,6 +13,8 @@ import numpy
 import torch
 from transformers import AutoModel, AutoTokenizer
 
+from spacy_tidal.models.hf_encoder import has_bfloat16
+
 from .running import run
 from .senses import Labelled, read_corpus
 
@@ -29,10 +31,10 @@ class View(NamedTuple):
 
 
 class Teacher(torch.nn.Module):
-    def __init__(self, encoder: str = ENCODER) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.tokenizer = AutoTokenizer.from_pretrained(encoder)
-        self.encoder = AutoModel.from_pretrained(encoder)
+        self.tokenizer = AutoTokenizer.from_pretrained(ENCODER)
+        self.encoder = AutoModel.from_pretrained(ENCODER)
         self.encoder.embeddings.requires_grad_(False)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 1)
 
@@ -51,7 +53,7 @@ class Teacher(torch.nn.Module):
     def forward(self, views: Sequence[View]) -> Any:
         rows = [torch.tensor(view.pieces) for view in views]
         pieces = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True)
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16()):
             states = self.encoder(input_ids=pieces, attention_mask=pieces > 0).last_hidden_state
         return self.head(states[range(len(views)), [view.term_at for view in views]].float())[:, 0]
 
@@ -84,9 +86,9 @@ class Teacher(torch.nn.Module):
             optimizer.step()
 
 
-def main(corpus: Path, output: Path, encoder: str = ENCODER) -> None:
+def main(corpus: Path, output: Path) -> None:
     torch.manual_seed(0)
-    rng, teacher, texts = random.Random(0), Teacher(encoder), read_corpus(corpus)
+    rng, teacher, texts = random.Random(0), Teacher(), read_corpus(corpus)
     train = [t for t in texts if not t.is_validation and rng.random() < _SHARES.get(t.source, 0)]
     teacher.fit(teacher.examples(train), rng)
     for source in ("real", "written"):

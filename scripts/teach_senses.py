@@ -13,7 +13,7 @@ from spacy_tidal.lexicon import Lexicon
 
 from .corpora import training_texts
 from .running import run
-from .sense_teacher import ENCODER, Teacher
+from .sense_teacher import Teacher
 from .senses import Labelled, is_tenth, read_corpus, write_corpus
 from .term_swaps import Slot, around
 
@@ -62,15 +62,8 @@ def _kind(piece: str) -> str:
     return _ANY if piece[:1].isalnum() and piece.lower() not in STOP_WORDS else piece.lower()
 
 
-def main(
-    data: Path,
-    corpus: Path,
-    weights: Path,
-    output: Path,
-    moved: int = 120_000,
-    encoder: str = ENCODER,
-) -> None:
-    teacher = Teacher(encoder)
+def main(data: Path, corpus: Path, weights: Path, output: Path, moved: int = 120_000) -> None:
+    teacher = Teacher()
     teacher.load_state_dict(torch.load(weights))
     known = {(item.text, *at) for item in read_corpus(corpus) for at in item.labels}
     texts = [found.text for found in training_texts(data) if not is_tenth(found.key)]

@@ -44,13 +44,13 @@ def finetune(
     import torch
     import transformers
 
-    from spacy_tidal.models.hf_encoder import _has_bfloat16
+    from spacy_tidal.models.hf_encoder import has_bfloat16
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     transformers.set_seed(seed)
     device = torch.device("cpu" if gpu < 0 else f"cuda:{gpu}")
-    fast = _has_bfloat16() if gpu < 0 else torch.cuda.is_bf16_supported()
+    fast = has_bfloat16() if gpu < 0 else torch.cuda.is_bf16_supported()
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
     # An exported encoder keeps ABLE's dropout, and both sides must train alike.
     model = transformers.AutoModelForSequenceClassification.from_pretrained(

@@ -71,7 +71,7 @@ class EncoderShim(HFShim):
             return self.transformer(**inputs.kwargs)
 
     def begin_update(self, inputs: ArgsKwargs) -> Any:
-        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16 and _has_bfloat16()):
+        with torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16 and has_bfloat16()):
             return super().begin_update(inputs)
 
 
@@ -94,7 +94,7 @@ def sum_states(model: Model, rows: list[Pieces], is_train: bool) -> tuple[Floats
     return cast(Floats2d, torch2xp(sums.detach(), ops=model.ops)), backprop
 
 
-def _has_bfloat16() -> bool:
+def has_bfloat16() -> bool:
     """Without these instructions, bfloat16 on a CPU is slower than full precision."""
     capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))

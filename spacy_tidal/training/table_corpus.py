@@ -56,10 +56,11 @@ class _TableCorpus:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         category, items = self._rows
         for item in items:
-            reference = nlp.make_doc(item.text)
+            doc = nlp.make_doc(item.text)
+            reference = doc.copy()
             reference.cats = {category: float(bool(item.label))}
             reference.user_data["identity_attack"] = float(item.attack)
-            yield Example(nlp.make_doc(item.text), reference)
+            yield Example(doc, reference)
 
     @cached_property
     def _rows(self) -> tuple[str, list[LabelledRow]]:
