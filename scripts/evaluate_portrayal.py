@@ -77,15 +77,15 @@ def pairs(nlp: Language, baseline: Baseline) -> dict[str, Any]:
             pair["dimension"],
             results[pair["kind"]],
         )
-        # Where the detector finds no mention, a user is left with the text's score.
-        higher, lower = (
-            (mentions(doc)[0] if mentions(doc) else doc)._.portrayal[name]
-            for doc in nlp.pipe(texts)
+        higher, lower = (mentions(doc) for doc in nlp.pipe(texts))
+        # A missed mention counts as a wrong pair.
+        is_right = (
+            bool(higher and lower) and higher[0]._.portrayal[name] > lower[0]._.portrayal[name]
         )
         kind["n"] += 1
-        kind["model"] += higher > lower
+        kind["model"] += is_right
         kind["zero_shot"] += bool(np.greater(*baseline(texts, name)))
-        kind["wrong"] += [pair["higher"]] * (higher <= lower)
+        kind["wrong"] += [pair["higher"]] * (not is_right)
     return results
 
 
