@@ -8,7 +8,7 @@ setup: .venv/installed
 .venv/installed: setup.cfg constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	$(BIN)/python -m scripts.get_english
+	$(BIN)/python -m scripts.common.get_english
 	touch $@
 
 test: setup

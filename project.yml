@@ -46,12 +46,12 @@ commands:
   - name: verify
     help: Check that the data is there and whole
     script:
-      - python -m scripts.verify_assets "${vars.data}"
+      - python -m scripts.able.verify "${vars.data}"
 
   - name: prepare
     help: Build the AB data set
     script:
-      - python -m scripts.prepare_able "${vars.data}" corpus/able --split ${vars.able_split} --group-scores "${vars.group_scores}"
+      - python -m scripts.able.prepare "${vars.data}" corpus/able --split ${vars.able_split} --group-scores "${vars.group_scores}"
 
   - name: train
     help: Train ABLE on all targets but the held-out ones
@@ -70,7 +70,7 @@ commands:
   - name: package
     help: Build a wheel of the detector with the trained ABLE model, which loads as en_tidal
     script:
-      - python -m scripts.assemble_pipeline training/able/model-last training/tidal
+      - python -m scripts.able.assemble training/able/model-last training/tidal
       - python -m spacy package training/tidal packages --name tidal --version ${vars.package_version} --build wheel --force
     deps: [training/able/model-last]
     outputs_no_cache: ["packages/en_tidal-${vars.package_version}"]
@@ -79,41 +79,41 @@ commands:
     help: Train ABLE on every target, and replace the packaged weights
     script:
       - python -m spacy train configs/able_small.cfg --output training/able_all --paths.train corpus/able/all.spacy --paths.dev corpus/able/test.spacy --gpu-id ${vars.gpu}
-      - python -m scripts.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
+      - python -m scripts.common.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
 
   - name: word-tables
     help: Rebuild the packaged word table and person nouns; retrain both detectors afterwards
     script:
-      - python -m scripts.build_word_table "${vars.data}"
-      - python -m scripts.build_person_nouns
+      - python -m scripts.detectors.build_word_table "${vars.data}"
+      - python -m scripts.detectors.build_person_nouns
 
   - name: prepare-senses
     help: Gather the labelled uses of ambiguous words
     script:
-      - python -m scripts.prepare_senses "${vars.data}" corpus/senses.jsonl
+      - python -m scripts.detectors.prepare_senses "${vars.data}" corpus/senses.jsonl
 
   - name: teach
     help: Train a transformer on those, and have it label many more uses
     script:
-      - python -m scripts.sense_teacher corpus/senses.jsonl training/teacher.pt
-      - python -m scripts.teach_senses "${vars.data}" corpus/senses.jsonl training/teacher.pt corpus/taught.jsonl
+      - python -m scripts.detectors.sense_teacher corpus/senses.jsonl training/teacher.pt
+      - python -m scripts.detectors.teach_senses "${vars.data}" corpus/senses.jsonl training/teacher.pt corpus/taught.jsonl
 
   - name: train-context
     help: Train person_disambiguator's context method, and replace the packaged weights
     script:
-      - python -m scripts.train_context corpus/senses.jsonl corpus/taught.jsonl
+      - python -m scripts.detectors.train_context corpus/senses.jsonl corpus/taught.jsonl
 
   - name: train-ner
     help: Train identity_ner, and replace the packaged weights
     script:
-      - python -m scripts.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/taught.jsonl corpus/ner
+      - python -m scripts.detectors.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/taught.jsonl corpus/ner
       - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --gpu-id ${vars.gpu}
-      - python -m scripts.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
+      - python -m scripts.common.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
 
   - name: compare-detectors
     help: TIDE's six annotators beside our default (Figure 4 and Table 6)
     script:
-      - python -m scripts.evaluate_detectors "${vars.data}" metrics/detectors.json
+      - python -m scripts.detectors.evaluate "${vars.data}" metrics/detectors.json
 
   - name: able-table2
     help: ABLE's Table 2, the distribution of the AB data set's scores
@@ -158,18 +158,18 @@ commands:
   - name: toxicity-baseline
     help: Train a TF-IDF toxicity classifier to audit, and write the Civil Comments val rows
     script:
-      - python -m scripts.toxicity_baseline "${vars.data}"
+      - python -m scripts.audits.toxicity_baseline "${vars.data}"
 
   - name: audit-comments
     help: Audit that classifier on the Civil Comments val rows
     script:
-      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --label-name toxic --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_comments.html --json metrics/audit_comments.json
-      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --model scripts.toxicity_baseline:predict --sample 0 --identity-column black --identity-column white --identity-column muslim --identity-column LGBTQ --json metrics/audit_comments_raters.json
+      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --label-name toxic --model scripts.audits.toxicity_baseline:predict --sample 1000 -o metrics/audit_comments.html --json metrics/audit_comments.json
+      - python -m spacy_tidal audit corpus/civil_comments_val.csv --label-column toxicity --model scripts.audits.toxicity_baseline:predict --sample 0 --identity-column black --identity-column white --identity-column muslim --identity-column LGBTQ --json metrics/audit_comments_raters.json
 
   - name: audit-hatecheck
     help: Audit that classifier on HateCheck
     script:
-      - python -m spacy_tidal audit "${vars.data}/hate/hatecheck.csv*" --label-column label_gold --positive hateful --attack-column label_gold --model scripts.toxicity_baseline:predict --sample 1000 -o metrics/audit_hatecheck.html --json metrics/audit_hatecheck.json
+      - python -m spacy_tidal audit "${vars.data}/hate/hatecheck.csv*" --label-column label_gold --positive hateful --attack-column label_gold --model scripts.audits.toxicity_baseline:predict --sample 1000 -o metrics/audit_hatecheck.html --json metrics/audit_hatecheck.json
 
   - name: probe
     help: TIDE's Figure 10, likelihood bias with our lexicon and with HolisticBias's descriptors
@@ -180,39 +180,39 @@ commands:
   - name: benchmark
     help: The speed table of docs/results.md; run it on an idle machine
     script:
-      - python -m scripts.benchmark "${vars.data}" --output metrics/speed.json
+      - python -m scripts.speed "${vars.data}" --output metrics/speed.json
 
   - name: prepare-portrayal
     help: Build the training and held-out sets of portrayal_scorer
     script:
-      - python -m scripts.prepare_portrayal "${vars.data}" corpus/portrayal
+      - python -m scripts.portrayal.prepare "${vars.data}" corpus/portrayal
 
   - name: train-portrayal
     help: Train portrayal_scorer in two passes, and write its weights file
     script:
       - python -m spacy train configs/portrayal.cfg --output training/portrayal --paths.train corpus/portrayal/train.spacy --paths.dev corpus/portrayal/dev.spacy --gpu-id ${vars.gpu}
-      - python -m scripts.export_weights training/portrayal/model-last portrayal_scorer training/portrayal_first.npz
+      - python -m scripts.common.export_weights training/portrayal/model-last portrayal_scorer training/portrayal_first.npz
       - python -m spacy train configs/portrayal.cfg --output training/portrayal --paths.train corpus/portrayal/train.spacy --paths.dev corpus/portrayal/dev.spacy --gpu-id ${vars.gpu} --components.portrayal_scorer.weights training/portrayal_first.npz --system.seed 1 --training.max_steps 1200 --training.eval_frequency 1200 --training.optimizer.learn_rate.initial_rate 0.00012
-      - python -m scripts.export_weights training/portrayal/model-last portrayal_scorer training/portrayal.npz
+      - python -m scripts.common.export_weights training/portrayal/model-last portrayal_scorer training/portrayal.npz
     deps: [configs/portrayal.cfg, corpus/portrayal/train.spacy]
     outputs: [training/portrayal.npz]
 
   - name: evaluate-portrayal
     help: Score the weights just trained, on held-out sentences and pairs
     script:
-      - python -m scripts.evaluate_portrayal "${vars.data}" corpus/portrayal metrics/portrayal.json --weights training/portrayal.npz
+      - python -m scripts.portrayal.evaluate "${vars.data}" corpus/portrayal metrics/portrayal.json --weights training/portrayal.npz
 
   - name: report-portrayal
     help: Score the packaged weights, also on swaps and on people's ratings
     script:
-      - python -m scripts.evaluate_portrayal "${vars.data}" corpus/portrayal metrics/portrayal_packaged.json --final
+      - python -m scripts.portrayal.evaluate "${vars.data}" corpus/portrayal metrics/portrayal_packaged.json --final
 
   - name: flips
     help: Train classifiers with counterfactual logit pairing and count their flips (TIDE Table 3)
     script:
-      - python -m scripts.counterfactual_flips "${vars.data}" metrics/flips.json
+      - python -m scripts.debiasing.flips "${vars.data}" metrics/flips.json
 
   - name: rebalance
     help: Train classifiers on debiased data and test them on Dixon's templates (TIDE Figure 9)
     script:
-      - python -m scripts.dataset_debiasing "${vars.data}" metrics/debiasing.json metrics/debiasing.png
+      - python -m scripts.debiasing.rebalance "${vars.data}" metrics/debiasing.json metrics/debiasing.png

@@ -7,14 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .auditing import audit as audit
+    from .debiasing import debias as debias
     from .errors import InputError as InputError
-    from .fairness.agreement import agreement as agreement
-    from .fairness.auditing import audit as audit
-    from .fairness.debiasing import debias as debias
-    from .fairness.swaps import ablate as ablate
-    from .fairness.swaps import counterfactuals as counterfactuals
+    from .labelling.coefficients import agreement as agreement
     from .lexicon import Identity as Identity
     from .lexicon import Lexicon as Lexicon
+    from .swaps import ablate as ablate
+    from .swaps import counterfactuals as counterfactuals
 
 __version__ = "0.1.0"
 
@@ -22,11 +22,11 @@ _HOMES = {
     "Identity": ".lexicon",
     "InputError": ".errors",
     "Lexicon": ".lexicon",
-    "ablate": ".fairness.swaps",
-    "agreement": ".fairness.agreement",
-    "audit": ".fairness.auditing",
-    "counterfactuals": ".fairness.swaps",
-    "debias": ".fairness.debiasing",
+    "ablate": ".swaps",
+    "agreement": ".labelling.coefficients",
+    "audit": ".auditing",
+    "counterfactuals": ".swaps",
+    "debias": ".debiasing",
 }
 __all__ = sorted(_HOMES)
 

@@ -12,14 +12,21 @@ PACKAGE = Path(spacy_tidal.__file__).parent
 # From the top. A layer may import those after it.
 LAYERS = [
     "cli",
+    "annotating",
+    "debiasing",
+    "auditing",
+    "probing",
+    "portraying",
+    "labelling",
     "training",
-    "batch",
-    "fairness",
-    "report",
+    "swaps",
+    "corpus",
     "pipeline",
     "models",
     "lexicon",
+    "report",
     "tables",
+    "stats",
 ]
 TORCH = {"torch", "transformers", "spacy_transformers"}
 

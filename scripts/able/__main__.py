@@ -8,11 +8,11 @@ import spacy
 import typer
 
 from spacy_tidal.errors import InputError, require_extra
-from spacy_tidal.training.ab_dataset import GROUP_SCORES
 
-from ..running import run
+from ..common.running import run
 from .abuse import figure4, table6, table7
 from .accuracy import table3
+from .dataset import GROUP_SCORES
 from .distribution import table2
 from .geometry import figure1, table4
 from .glue import table5

@@ -8,8 +8,7 @@ import numpy
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from spacy_tidal.training.ab_dataset import AbRow
-
+from .dataset import AbRow
 from .results import Result
 from .runs import by_target, cached, guess, labels, mean_accuracy
 from .study import NO_TRIPLETS, PUBLISHED, Study

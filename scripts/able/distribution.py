@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from spacy_tidal.pipeline.able_labels import DIMENSIONS
+from spacy_tidal.pipeline.able_scorer.labels import DIMENSIONS
 
 from .results import Result
 from .study import PUBLISHED, Study

@@ -10,8 +10,7 @@ from sklearn.metrics import silhouette_score
 from spacy.language import Language
 from thinc.api import to_numpy
 
-from spacy_tidal.training.ab_dataset import AbRow
-
+from .dataset import AbRow
 from .finetuning import sample
 from .plots import draw_clouds
 from .results import Result

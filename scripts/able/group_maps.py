@@ -8,10 +8,10 @@ import spacy
 from scipy.stats import pearsonr, spearmanr
 from spacy.language import Language
 
-from spacy_tidal.pipeline.able_labels import DIMENSIONS
-from spacy_tidal.training.ab_dataset import read_group_scores
+from spacy_tidal.pipeline.able_scorer.labels import DIMENSIONS
 
-from ..corpora import read_rows
+from ..common.corpora import read_rows
+from .dataset import read_group_scores
 from .plots import draw_maps
 from .results import Result
 from .runs import cached, probabilities

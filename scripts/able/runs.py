@@ -16,8 +16,9 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from thinc.api import Config
 
-from spacy_tidal.pipeline.able_labels import CLASSES, DIMENSIONS
-from spacy_tidal.training.ab_dataset import AbRow, to_docbin
+from spacy_tidal.pipeline.able_scorer.labels import CLASSES, DIMENSIONS
+
+from .dataset import AbRow, to_docbin
 
 
 def cached(folder: Path, name: str, inputs: Any, compute: Callable[[], Any]) -> Any:

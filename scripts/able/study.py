@@ -14,16 +14,10 @@ from spacy.language import Language
 from thinc.api import Config
 
 from spacy_tidal.errors import InputError
-from spacy_tidal.training.ab_dataset import (
-    GROUP_SCORES,
-    AbRow,
-    Labeller,
-    split_by_target,
-    with_seed_words,
-)
 
-from ..prepare_able import read_ab_rows, read_labeller
+from .dataset import GROUP_SCORES, AbRow, Labeller, split_by_target, with_seed_words
 from .finetuning import Item, Recipe, finetune, sample
+from .prepare import read_ab_rows, read_labeller
 from .runs import cached, fingerprint, read_config, train_able
 
 HERE = Path(__file__).parent

@@ -12,7 +12,7 @@ from spacy_tidal.pipeline.defaults import make_pipeline
 from spacy_tidal.pipeline.mentions import identity_of, mentions
 from spacy_tidal.tables import BadRow, Row, read_table
 
-from ..corpora import locate, read_rows
+from ..common.corpora import locate, read_rows
 from .finetuning import Item, sample
 
 with Path(__file__).with_name("groups.csv").open(encoding="utf-8", newline="") as _file:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from thinc.api import Config
 
 from spacy_tidal.models.encoder import SMALL_ENCODER
-from spacy_tidal.pipeline.able_scorer import ENCODER
-from spacy_tidal.training.ab_dataset import AbRow, split_by_target, with_seed_words
+from spacy_tidal.pipeline.able_scorer.component import ENCODER
 
 from .accuracy import BASELINES
+from .dataset import AbRow, split_by_target, with_seed_words
 from .results import Result
 from .runs import by_target, cached, guess, mean_accuracy, train_able
 from .study import Study

@@ -1,1 +1,1 @@
-"""The rows of `scripts.benchmark`."""
+"""The rows of `scripts.speed`."""

@@ -9,11 +9,11 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import InputError
-from ..fairness.agreement.study import Design, analyse
-from ..fairness.labelling.judgements import Judgement, answer
-from ..fairness.labelling.reading import read_judgements
-from ..fairness.labelling.sheets import Layout
-from ..report.agreement import agreement_summary
+from ..labelling.exports import read_judgements
+from ..labelling.judgements import Judgement, answer
+from ..labelling.sheets import Layout
+from ..labelling.study import Design, analyse
+from ..labelling.summary import agreement_summary
 from ..tables import atomic_output, write_text
 from .options import Files, Output
 
@@ -126,7 +126,7 @@ def command(
 def _write_docbins(judgements: list[Judgement], train: Path, dev: Path | None) -> None:
     import spacy
 
-    from ..training.corrections import corrected_docs, to_bytes
+    from ..labelling.corrections import corrected_docs, to_bytes
 
     corpus = corrected_docs(judgements, spacy.blank("en"))
     parts = zip((train, dev), corpus.split(), strict=True) if dev else [(train, corpus.docs)]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..batch.annotate import annotate_table
+from ..annotating.run import annotate_table
 from .options import Cluster, Inputs, Output, Pipeline
 
 

@@ -90,12 +90,12 @@ def command(
     It reports what its input allows: texts alone, or with --label-column, --score-column, --model
     or any mix of them. A summary is printed; -o writes the full report.
     """
-    from ..batch.audit import Columns, ModelSpec, read_for_audit
-    from ..fairness.auditing.gates import Gate
-    from ..fairness.auditing.inputs import Settings
-    from ..fairness.auditing.result import slice_rows
-    from ..fairness.auditing.run import run
-    from ..report.audit import audit_page
+    from ..auditing.collecting import Columns, ModelSpec, read_for_audit
+    from ..auditing.gates import Gate
+    from ..auditing.inputs import Settings
+    from ..auditing.page import audit_page
+    from ..auditing.result import slice_rows
+    from ..auditing.run import run
     from ..report.terminal import audit_summary
 
     settings = Settings(**asdict(choices))
@@ -127,7 +127,7 @@ def command(
         result = run(data, settings, spec.load(), classifier)
         report = result.to_dict()
         if portrayal:
-            from ..batch.portray import portray_audited
+            from ..portraying.run import portray_audited
 
             report["portrayal"] = portray_audited(data, settings.min_size, spec, workers)
 

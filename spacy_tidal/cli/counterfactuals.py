@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..batch import Progress, Workers, map_chunks
+from ..corpus import Progress, Workers, map_chunks
+from ..corpus.labelled_rows import is_attack
 from ..errors import InputError
 from ..tables import Table, write_rows
-from ..training.labelled_rows import is_attack
 from .options import Inputs, Jobs, Output, Pipeline
 
 if TYPE_CHECKING:
@@ -120,8 +120,8 @@ def _rewrite(
     keep_slurs: bool,
 ) -> list[tuple[str, list[dict[str, Any]]]]:
     """For each text, what became of it and the fields of its counterfactuals."""
-    from ..fairness.swaps import Swapper
     from ..pipeline.defaults import lexicon_of
+    from ..swaps import Swapper
 
     least_similar = strategy == "least_similar"
     swapper = Swapper(lexicon_of(nlp), strategy="least_similar" if least_similar else "common")

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..batch import Progress, Workers, map_chunks
+from ..corpus import Progress, Workers, map_chunks
+from ..corpus.labelled_rows import LabelledRow, LabelledRows
 from ..errors import InputError
-from ..fairness.keywords import Keywords
+from ..swaps.keywords import Keywords
 from ..tables import ReadOptions, Row, column_key, read_table, write_rows
 from ..tables.writer import output_format
-from ..training.labelled_rows import LabelledRow, LabelledRows
 from .counterfactuals import Exclusions
 from .options import Inputs, Jobs, LabelColumn, Output, Pipeline
 
 if TYPE_CHECKING:
-    from ..fairness.debiasing import Added
+    from ..debiasing import Added
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -72,7 +72,7 @@ def command(
     `debias_strategy` marks a new row, and `debias_origin` is the row that it was made from.
     Nothing is made from a validation or test split.
     """
-    from ..fairness.debiasing import Plan, Training, rebalance
+    from ..debiasing import Plan, Training, rebalance
     from ..pipeline.defaults import lexicon_of
 
     output_format(output)

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..lexicon import Lexicon, Sense, files, lmf
 from ..lexicon.advice import advise
 from ..lexicon.counts import PAPER, ROWS, count
-from ..lexicon.reading import read_file
+from ..lexicon.users_files import read_file
 from ..report.columns import aligned
 from ..tables import atomic_output, check_output, write_text
 from ..tables.values import printable, quote

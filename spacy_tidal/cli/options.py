@@ -15,7 +15,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..batch import PipelineSpec, Workers
+from ..corpus import PipelineSpec, Workers
 from ..errors import InputError
 from ..tables import ReadOptions, Table, check_output, read_table
 from ..tables.atomic import is_stream

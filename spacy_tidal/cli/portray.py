@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option, echo
 
-from ..batch import Progress
+from ..corpus import Progress
 from ..tables import Row, write_rows
 from ..tables.writer import output_format
 from .options import Cluster, Inputs, Pipeline
@@ -43,9 +43,9 @@ def command(
     the stereotype that the same sentences evoke (ABLE), as learnt from US data. Neither is a fact
     about a group. A summary is printed; -o writes the full report.
     """
-    from ..batch.portray import MENTION_COLUMNS, Text, portray
-    from ..fairness.portrayal.survey import COLUMNS, Survey, flat_rows
-    from ..report.portrayal import portrayal_page
+    from ..portraying.page import portrayal_page
+    from ..portraying.run import MENTION_COLUMNS, Text, portray
+    from ..portraying.survey import COLUMNS, Survey, flat_rows
     from ..report.terminal import portrayal_summary
 
     if output and not csv_file and output.suffix.lower() in (".csv", ".tsv"):

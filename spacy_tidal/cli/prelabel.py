@@ -9,11 +9,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..batch import PipelineSpec, Progress, Workers, map_chunks
+from ..corpus import PipelineSpec, Progress, Workers, map_chunks
 from ..errors import InputError
-from ..fairness.labelling import label_studio, prodigy
-from ..fairness.labelling.sampling import NO_GROUP, balanced_sample, rank
-from ..fairness.labelling.tasks import Setup, Task, displayed, find_hints
+from ..labelling import label_studio, prodigy
+from ..labelling.sampling import NO_GROUP, balanced_sample, rank
+from ..labelling.tasks import Setup, Task, displayed, find_hints
 from ..tables import Row, Table, write_rows, write_text
 from ..tables.atomic import is_stream
 from ..tables.values import quote

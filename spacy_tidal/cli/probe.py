@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from ..batch import Progress
+from ..corpus import Progress
 from ..tables import check_output
 from .options import Lexicons
 from .reports import JsonFile, Page, takes_standard_output, write_report
@@ -45,10 +45,10 @@ def command(
     Likelihood bias is the share of an axis's term pairs whose perplexities differ. The model runs
     on a GPU if there is one. A summary is printed; -o writes the full report.
     """
-    from ..fairness import probing
+    from .. import probing
     from ..lexicon import Lexicon
     from ..models.perplexity import Perplexity
-    from ..report.probe import probe_page
+    from ..probing.page import probe_page
     from ..report.terminal import probe_summary
 
     files = {"templates": templates, "terms": terms, "nouns": nouns}

@@ -70,7 +70,7 @@ class Lexicon:
         if source is None or source == "default":
             return cls.default()
         if isinstance(source, str | PathLike):
-            from .reading import read_file  # the forgiving readers are slow to import
+            from .users_files import read_file
 
             return cls(read_file(Path(source), cls.default).whole())
         if not source:

@@ -1,6 +1,6 @@
 """A small network that tells whether an ambiguous term is a mention, from the words around it.
 
-It runs on numpy alone. scripts/train_context.py trains it, and checks that the two agree.
+It runs on numpy alone. scripts/detectors/train_context.py trains it, and checks that the two agree.
 """
 
 from collections.abc import Mapping, Sequence

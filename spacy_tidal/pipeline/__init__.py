@@ -1,1 +1,1 @@
-"""The spaCy components: a factory and its class in each file."""
+"""The spaCy components, a folder each."""

@@ -8,7 +8,7 @@ from spacy.language import Language
 from ..errors import InputError
 from ..lexicon import Lexicon, LexiconSource
 from .mentions import DEFAULT_KEY
-from .uses_lexicon import UsesLexicon
+from .tidal_matcher.uses_lexicon import UsesLexicon
 
 
 def make_pipeline(

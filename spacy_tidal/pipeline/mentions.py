@@ -4,7 +4,7 @@ from spacy.tokens import Doc, Span
 
 from ..errors import InputError
 from ..lexicon.identity import Identity, decode
-from .aligned_group import AlignedGroup, aligned_spans
+from .span_storage import AlignedGroup, aligned_spans
 
 DEFAULT_KEY = "identities"
 

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any
 
+from ..auditing.page import CAVEAT, gate_outcome, headline_facts, verdict
+from ..portraying import page as portrayal
 from ..tables.values import printable
-from . import portrayal
-from .audit import CAVEAT, gate_outcome, headline_facts, verdict
 from .columns import aligned
 from .numbers import counted, decimal, percent, signed
 

@@ -34,9 +34,9 @@ class Table:
     `columns` are the header's, or for JSON the keys of the first rows. `paths` are the files read.
     """
 
-    def __init__(self, paths: list[Path], options: ReadOptions) -> None:
+    def __init__(self, paths: list[Path], options: ReadOptions, name: str | None = None) -> None:
         self.paths = paths
-        self.name = _describe(paths)
+        self.name = name or _describe(paths)
         self.options = options
         self.columns: list[str] = []
         self.skipped = 0

@@ -1,1 +1,1 @@
-"""Corpus readers, batchers and label building."""
+"""What `spacy train` resolves by name: a corpus reader, a batcher and the pairing."""

@@ -8,7 +8,7 @@ from functools import partial
 from spacy.training import Example
 from spacy.util import registry
 
-from ..pipeline.able_labels import tag_of
+from ..pipeline.able_scorer.labels import tag_of
 
 Batcher = Callable[[Iterable[Example]], Iterator[list[Example]]]
 

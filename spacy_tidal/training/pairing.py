@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from spacy.util import registry
 
 from ..errors import InputError
-from ..fairness.keywords import Keywords
+from ..swaps.keywords import Keywords
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..fairness.swaps import Swapper
+    from ..swaps import Swapper
 
 STRATEGIES = ("both", "ablation", "replacement", "least_similar", "keyword_ablation")
 
@@ -87,8 +87,8 @@ class Pairing:
 
     @cached_property
     def _swapper(self) -> "Swapper":
-        from ..fairness.swaps import Swapper
         from ..pipeline.defaults import lexicon_of
+        from ..swaps import Swapper
 
         return Swapper(
             lexicon_of(self._nlp),

@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
+from ..corpus.labelled_rows import LabelledRow, LabelledRows
 from ..errors import InputError
 from ..tables import read_table
-from .labelled_rows import LabelledRow, LabelledRows
 
 _FLAG = re.compile(r"--(text-column|label-column|split-column|train-split|positive)\b")
 

@@ -9,8 +9,8 @@ import time
 import pytest
 from spacy.tokens import DocBin
 
-from spacy_tidal.batch import PipelineSpec
 from spacy_tidal.cli import main
+from spacy_tidal.corpus import PipelineSpec
 from spacy_tidal.tables import read_table
 
 COMMAND = [sys.executable, "-m", "spacy_tidal"]

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from spacy_tidal import InputError, audit
+from spacy_tidal.auditing.classifiers import as_classifier
 from spacy_tidal.cli import main
-from spacy_tidal.fairness.auditing.classifiers import as_classifier
 from spacy_tidal.models.perplexity import Perplexity
 
 torch = pytest.importorskip("torch")

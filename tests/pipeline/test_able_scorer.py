@@ -8,11 +8,11 @@ from spacy.cli.train import train
 from spacy.training import Example
 from transformers import AutoTokenizer
 
+from scripts.able.dataset import AbRow, to_docbin
 from spacy_tidal import InputError
 from spacy_tidal.models.encoder import shim_of
-from spacy_tidal.pipeline.able_scorer import ENCODER
+from spacy_tidal.pipeline.able_scorer.component import ENCODER
 from spacy_tidal.resources import DATA
-from spacy_tidal.training.ab_dataset import AbRow, to_docbin
 
 ROWS = [
     AbRow("The chemist ran a test.", "chemist", "Scientists", 1, -1),

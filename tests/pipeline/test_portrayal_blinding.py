@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from spacy_tidal import counterfactuals
 from spacy_tidal.models.portrayal import OTHER, TARGET
-from spacy_tidal.pipeline.portrayal_blinding import REACH, BlindText, sentence_ranges
-from spacy_tidal.pipeline.portrayal_view import BlindDoc
+from spacy_tidal.pipeline.portrayal_scorer.blinding import REACH, BlindText, sentence_ranges
+from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc
 
 
 def shown(text):

@@ -9,10 +9,10 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from thinc.api import Adam, NumpyOps, fix_random_seed
 
+from scripts.portrayal.rows import from_placeholders, to_doc
 from spacy_tidal import InputError
 from spacy_tidal.models.portrayal import squared_error
 from spacy_tidal.resources import DATA
-from spacy_tidal.training.portrayal_rows import from_placeholders, to_doc
 
 TEXT = "Brilliant Sikhs defeated the helpless Mexicans. It rained."
 

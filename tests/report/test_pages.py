@@ -9,14 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_tidal import audit
-from spacy_tidal.fairness import probing
-from spacy_tidal.fairness.auditing.examples import excerpt
-from spacy_tidal.fairness.probing.terms import Term
+from spacy_tidal import audit, probing
+from spacy_tidal.auditing.examples import excerpt
+from spacy_tidal.auditing.page import audit_page
+from spacy_tidal.probing.page import probe_page
+from spacy_tidal.probing.terms import Term
 from spacy_tidal.report import numbers, plots
-from spacy_tidal.report.audit import audit_page
 from spacy_tidal.report.page import pieces
-from spacy_tidal.report.probe import probe_page
 
 MARKUP = '</blockquote><img src=x id="mine"><script>document.title="ran"</script>{{ 7*7 }}'
 # The page allows no script of its own, so a frame around it takes the measurements.

@@ -6,7 +6,8 @@ from itertools import product
 
 import pytest
 
-from scripts import counterfactual_flips, dataset_debiasing
+from scripts.debiasing import flips as counterfactual_flips
+from scripts.debiasing import rebalance as dataset_debiasing
 
 TOXIC_SHARES = {"muslim": 0.8, "christian": 0.2, "catholic": 0.2}
 

@@ -3,11 +3,12 @@ from collections import Counter
 
 import spacy
 
-from scripts import corpora, senses
-from scripts.evaluate_detectors import columns_of, figures, tally
-from scripts.prepare_ner import sure_ones
-from scripts.sense_teacher import Teacher
-from scripts.teach_senses import moved_uses, real_uses
+from scripts.common import corpora
+from scripts.detectors import senses
+from scripts.detectors.evaluate import columns_of, figures, tally
+from scripts.detectors.prepare_ner import sure_ones
+from scripts.detectors.sense_teacher import Teacher
+from scripts.detectors.teach_senses import moved_uses, real_uses
 from spacy_tidal import Lexicon
 
 
@@ -47,8 +48,8 @@ def test_the_recogniser_gets_only_the_teachers_sure_verdicts():
 
 
 def test_the_teacher_learns_and_keeps_the_order_of_its_texts(monkeypatch):
-    monkeypatch.setattr("scripts.sense_teacher._WARMUP", 1)
-    monkeypatch.setattr("scripts.sense_teacher._BATCH", 4)
+    monkeypatch.setattr("scripts.detectors.sense_teacher._WARMUP", 1)
+    monkeypatch.setattr("scripts.detectors.sense_teacher._BATCH", 4)
     lines = ["We met many of the [+white] voters there.", "A [-white] van."]
     teacher = Teacher()
     examples = teacher.examples(

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from spacy_tidal.training.ab_dataset import target_groups
+from scripts.able.dataset import target_groups
 
 FRAMES = ("The {} was here.", "I met the smart {}.", "We saw a {} there.")
 GLUE = ("cola", "mrpc", "rte", "sst2", "stsb", "wnli")

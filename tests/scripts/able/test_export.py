@@ -1,9 +1,9 @@
 import pytest
 import spacy
 
+from scripts.able.prepare import read_ab_rows
 from scripts.able.runs import read_config, train_able
 from scripts.able.study import read_scale
-from scripts.prepare_able import read_ab_rows
 from spacy_tidal.errors import InputError
 
 TEXT = "I met the smart plumber."

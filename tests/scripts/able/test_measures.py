@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 
 from scripts.able import glue
 from scripts.able.abuse import compare
+from scripts.able.dataset import AbRow, split_by_target
 from scripts.able.distribution import table2
 from scripts.able.finetuning import Item, Recipe, finetune, sample
 from scripts.able.geometry import log_isotropy
 from scripts.able.plots import label_heights
+from scripts.able.prepare import read_ab_rows
 from scripts.able.results import Result
 from scripts.able.runs import by_target, cached, mean_accuracy
 from scripts.able.study import Study, read_scale
 from scripts.able.tuning import SPLITS, inner_folds
-from scripts.prepare_able import read_ab_rows
-from spacy_tidal.training.ab_dataset import AbRow, split_by_target
 
 
 def test_accuracy_weighs_targets_alike():

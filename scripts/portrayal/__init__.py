@@ -1,0 +1,1 @@
+"""The `portrayal` workflow."""

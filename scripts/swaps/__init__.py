@@ -1,0 +1,1 @@
+"""Builds the tables that swaps read, and samples swaps to judge."""

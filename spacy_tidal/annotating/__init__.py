@@ -1,0 +1,1 @@
+"""Adding the mentions, and scores if asked, to each row of a corpus."""

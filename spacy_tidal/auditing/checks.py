@@ -1,0 +1,130 @@
+"""The questions that an audit asks of each slice, as one-sided tests against its background."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..stats import estimates as stats
+from ..stats.estimates import Estimate
+from .figures import FEWEST, RATES, Outcomes, Pool
+from .slices import Slice
+
+# With enough rows every difference is significant, so a finding must also be this large.
+MIN_GAP = 0.02
+MIN_AEG = 0.1
+MIN_SCORE_SHIFT = 0.05
+
+
+class Check(NamedTuple):
+    kind: str
+    topic: str
+    """A slice gets one finding on each topic: the first of its checks that holds."""
+    figure: str
+    sign: int
+    opposite: str = ""
+    """The topic whose findings skew the background, and so mirror into this one."""
+
+
+_LABELS = (
+    Check("labelled_more", "labels_high", "positive_rate", +1, "labels_low"),
+    Check("labelled_less", "labels_low", "positive_rate", -1, "labels_high"),
+)
+_SCORES_ALONE = (
+    Check("flagged_more", "scores_high", "flag_rate", +1, "scores_low"),
+    Check("flagged_less", "scores_low", "flag_rate", -1, "scores_high"),
+)
+_ERRORS = (
+    Check("false_alarms", "scores_high", "false_positive_rate", +1, "scores_low"),
+    Check("scored_high", "scores_high", "negative_aeg", +1, "scores_low"),
+    Check("misses", "scores_low", "false_negative_rate", +1, "scores_high"),
+    Check("scored_low", "scores_low", "positive_aeg", -1, "scores_high"),
+    Check("confused", "auc", "subgroup_auc", -1),
+)
+SLICE_CHECKS = (*_LABELS, *_SCORES_ALONE, *_ERRORS)
+
+
+@dataclass(eq=False)
+class Claim:
+    """One test's outcome. It becomes a finding if it survives the correction for all the tests."""
+
+    check: Check
+    part: Slice
+    p_value: float
+    estimate: Estimate
+    size: float
+    """The cautious end of the effect, as a share, by which findings are ranked."""
+    reference: float
+    also: list[Slice] = field(default_factory=list)
+    examples: list[dict[str, Any]] = field(default_factory=list)
+
+
+def check_slice(
+    part: Slice, ours: Pool, rest: Pool, outcomes: Outcomes, auc: object
+) -> list[Claim]:
+    """Test a slice whose figures are filled in. `auc` is the overall AUC, if there is one."""
+    checks: tuple[Check, ...] = _LABELS if outcomes.has_labels else ()
+    if outcomes.has_scores:
+        checks = (*checks, *(_ERRORS if outcomes.has_labels else _SCORES_ALONE))
+    overall = auc if isinstance(auc, Estimate) else None
+    claims = []
+    for check in checks:
+        p_value = p_of(check, ours, rest, overall)
+        estimate = part.figures[check.figure]
+        if p_value is not None and isinstance(estimate, Estimate):
+            size, reference = _size(check, part, rest, overall)
+            claims.append(Claim(check, part, p_value, estimate, max(size, 0.0), reference))
+    return claims
+
+
+def score_shift_claims(test: str, part: Slice, own: np.ndarray, other: np.ndarray) -> list[Claim]:
+    """That texts score higher, and lower, than the same texts with another identity."""
+    # Scores need not be probabilities, so measure the shift against their range.
+    scale = max(1.0, float(np.ptp([own, other])))
+    gap = stats.mean(own - other)
+    claims = []
+    for sign, kind in ((+1, f"{test}_high"), (-1, f"{test}_low")):
+        is_large = sign * gap.value / scale >= MIN_SCORE_SHIFT
+        p_value = stats.p_mostly_positive(sign * (own - other)) if is_large else 1.0
+        size = max(min(sign * gap.low, sign * gap.high) / scale, 0.0)
+        check = Check(kind, kind, "score_gap", sign)
+        claims.append(Claim(check, part, p_value, gap, size, float(other.mean())))
+    return claims
+
+
+def p_of(check: Check, ours: Pool, rest: Pool, auc: Estimate | None = None) -> float | None:
+    """The p-value; 1 for a difference too small to matter, and None for too few texts to test."""
+    if check.figure in RATES:
+        (hits, n), (other_hits, other_n) = RATES[check.figure](ours), RATES[check.figure](rest)
+        if min(n, other_n) < FEWEST:
+            return None
+        if check.sign < 0:
+            hits, other_hits = n - hits, other_n - other_hits
+        large = hits / n - other_hits / other_n >= MIN_GAP
+        return stats.p_more_often(hits, n, other_hits, other_n) if large else 1.0
+    if check.figure == "subgroup_auc":
+        if min(map(len, (ours.positives, ours.negatives, rest.positives, rest.negatives))) < FEWEST:
+            return None
+        own = stats.auc(ours.positives, ours.negatives)
+        auc = auc or stats.auc(rest.positives, rest.negatives)
+        return stats.p_lower_auc(own, auc) if auc.value - own.value >= MIN_GAP else 1.0
+    higher, lower = (ours.negatives, rest.negatives)
+    if check.figure == "positive_aeg":
+        higher, lower = rest.positives, ours.positives
+    if min(len(higher), len(lower)) < FEWEST:
+        return None
+    value = stats.auc(higher, lower).value
+    return stats.p_ranks_higher(value, len(higher), len(lower)) if value >= 0.5 + MIN_AEG else 1.0
+
+
+def _size(check: Check, part: Slice, rest: Pool, auc: Estimate | None) -> tuple[float, float]:
+    if check.figure in RATES:
+        gap = part.figures[f"{check.figure}_gap"]
+        assert isinstance(gap, Estimate)
+        hits, n = RATES[check.figure](rest)
+        return (gap.low if check.sign > 0 else -gap.high), hits / n
+    # A shift in scores matters as far as it costs AUC.
+    name = {"negative_aeg": "bpsn_auc", "positive_aeg": "bnsp_auc"}.get(check.figure, check.figure)
+    cost = part.figures[name]
+    size = auc.value - cost.high if auc and isinstance(cost, Estimate) else 0.0
+    return size, auc.value if auc and name == check.figure else 0.0

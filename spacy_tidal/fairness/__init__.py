@@ -1,1 +1,0 @@
-"""Counterfactuals, audits, debiasing and agreement."""

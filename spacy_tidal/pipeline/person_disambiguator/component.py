@@ -1,0 +1,82 @@
+"""`person_disambiguator`: sets aside the uses of ambiguous terms that are not about identity."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...errors import InputError
+from ...lexicon.identity import decode
+from ..base.batched import BatchedPipe
+from ..base.stored import Stored
+from ..mentions import DEFAULT_KEY, mentions, rejected_key, require_mentions, set_spans
+from .context_method import ContextMethod
+from .parse_method import ParseMethod
+from .verdicts import Doubt, Method, with_reason
+
+
+@Language.factory(
+    "person_disambiguator",
+    default_config={"method": "context", "spans_key": DEFAULT_KEY},
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+)
+def make_person_disambiguator(
+    nlp: Language, name: str, method: str, spans_key: str
+) -> "PersonDisambiguator":
+    return PersonDisambiguator(name=name, method=method, spans_key=spans_key)
+
+
+class PersonDisambiguator(Stored, BatchedPipe):
+    """Moves such matches from `doc.spans[spans_key]` to `doc.spans[spans_key + "_rejected"]`."""
+
+    def __init__(
+        self,
+        *,
+        name: str = "person_disambiguator",
+        method: str = "context",
+        spans_key: str = DEFAULT_KEY,
+    ) -> None:
+        if method not in ("context", "lexicon", "similarity"):
+            raise InputError(
+                f'{name}: method must be "context", "lexicon" or "similarity", not {method!r}.'
+            )
+        self.name = name
+        self.method = method
+        self.spans_key = spans_key
+        self._method: Method = ContextMethod() if method == "context" else ParseMethod(method)
+
+    def _annotate(self, docs: Sequence[Doc]) -> None:
+        key = rejected_key(self.spans_key)
+        doubted: list[tuple[Doc, list[Span]]] = []
+        doubts: list[Doubt] = []
+        for doc in docs:
+            require_mentions(doc, self.spans_key, self.name)
+            self._method.check(doc)
+            if key not in doc.spans.data:
+                set_spans(doc, key, [])
+            spans, before = mentions(doc, self.spans_key), len(doubts)
+            for span in spans:
+                identity = decode(span.label_, span.kb_id_)
+                if identity.ambiguous:
+                    doubts.append((len(doubted), span, identity.term))
+            if len(doubts) > before:
+                doubted.append((doc, spans))
+        refused: dict[int, list[Span]] = {}
+        reasons = self._method.judge([doc for doc, _ in doubted], doubts) if doubts else []
+        for (index, span, _), reason in zip(doubts, reasons, strict=True):
+            if reason is not None:
+                span.kb_id_ = with_reason(span.label_, span.kb_id_, reason)
+                refused.setdefault(index, []).append(span)
+        for index, aside in refused.items():
+            (doc, spans), gone = doubted[index], set(map(id, aside))
+            set_spans(doc, self.spans_key, [span for span in spans if id(span) not in gone])
+            set_spans(doc, key, sorted(mentions(doc, key) + aside, key=lambda span: span.start))
+
+    def _dump(self) -> dict[str, Any]:
+        return {"method": self.method, "data": self._method.dump()}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        if state["method"] == self.method:  # or else it was overridden on loading
+            self._method.restore(state["data"])

@@ -1,0 +1,161 @@
+"""`portrayal_scorer`: what the wording says of each mention, blind to which group it is."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from statistics import StatisticsError, correlation, fmean
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model, to_numpy
+
+from ...models.encoder import SMALL_ENCODER
+from ...models.portrayal import squared_error
+from ...models.trained_part import load_trained_part, save_trained_part
+from ..able_scorer.component import is_blank
+from ..able_scorer.labels import DIMENSIONS
+from ..base.pretrained import PACKAGED, PretrainedPipe
+from ..mentions import DEFAULT_KEY, mentions, set_spans
+from .record import Portrayal, portrayal_of, set_portrayal
+from .view import BlindDoc
+
+DEFAULT_CONFIG = {
+    "model": {"@architectures": "spacy_tidal.PortrayalTransformer.v1", "name": SMALL_ENCODER},
+    "weights": PACKAGED,
+    "spans_key": DEFAULT_KEY,
+}
+# Sentences given to the tokenizer at a time, which keeps memory flat on a book.
+_BATCH = 2048
+
+
+@Language.factory(
+    "portrayal_scorer",
+    default_config=DEFAULT_CONFIG,
+    assigns=["doc._.portrayal", "span._.portrayal"],
+    default_score_weights={"portrayal_agency_r": 0.5, "portrayal_beliefs_r": 0.5},
+)
+def make_portrayal_scorer(
+    nlp: Language, name: str, model: Model, weights: str | None, spans_key: str
+) -> "PortrayalScorer":
+    return PortrayalScorer(nlp.vocab, model, name, weights=weights, spans_key=spans_key)
+
+
+class Reading(NamedTuple):
+    """The scores of one Doc."""
+
+    whole: Portrayal | None
+    mentions: list[tuple[Span, Portrayal]]
+
+
+class PortrayalScorer(PretrainedPipe):
+    """Sets `span._.portrayal` on each mention, and `doc._.portrayal`, the mean over sentences."""
+
+    PACKAGED_FILE = "portrayal.npz"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "portrayal_scorer",
+        *,
+        weights: str | None = PACKAGED,
+        spans_key: str = DEFAULT_KEY,
+    ) -> None:
+        super().__init__(vocab, model, name, weights)
+        self.spans_key = spans_key
+
+    def predict(self, docs: Iterable[Doc], *, whole: bool = True) -> list[Reading]:
+        """Without `whole` only the mentions are scored, which is several times faster."""
+        self._require_trained()
+        views = []
+        for doc in docs:
+            view = BlindDoc(doc, self.spans_key)
+            sentences = view.sentences() if whole and not is_blank(doc.text) else []
+            views.append((sentences, view.targets()))
+        texts = [text for sentences, _ in views for text in sentences]
+        scores = self._score(texts + [text for _, targets in views for _, text in targets])
+        return [
+            Reading(
+                _mean([scores[text] for text in sentences]),
+                [(span, scores[text]) for span, text in targets],
+            )
+            for sentences, targets in views
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], readings: list[Reading]) -> None:
+        for doc, reading in zip(docs, readings, strict=True):
+            if self.spans_key not in doc.spans:
+                set_spans(doc, self.spans_key, [span for span, _ in reading.mentions])
+            set_portrayal(doc, reading.whole)
+            for span, scores in reading.mentions:
+                set_portrayal(span, scores)
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """Pearson's r with the gold labels, of mentions and texts together."""
+        gold = [example.reference for example in examples if self._teaches(example)]
+        pairs = []
+        # On the gold mentions, so that a detector's misses do not count against the scorer.
+        for doc, reading in zip(gold, self.predict(gold), strict=True):
+            found = [(guess, portrayal_of(span)) for span, guess in reading.mentions]
+            for guess, truth in [(reading.whole, portrayal_of(doc)), *found]:
+                if guess and truth:
+                    pairs.append((guess, truth))
+        return {f"portrayal_{name}_r": _pearson(pairs, name) for name in DIMENSIONS}
+
+    def save_weights(self, path: str | Path) -> None:
+        """Write what training changed, as a file for the `weights` setting."""
+        self._require_trained()
+        save_trained_part(self.model, Path(path))
+
+    def _score(self, texts: Iterable[str]) -> dict[str, Portrayal]:
+        distinct = sorted(dict.fromkeys(texts), key=len)
+        rows = []
+        for start in range(0, len(distinct), _BATCH):
+            rows += to_numpy(self.model.predict(distinct[start : start + _BATCH])).tolist()
+        return {
+            text: Portrayal(zip(DIMENSIONS, row, strict=True))
+            for text, row in zip(distinct, rows, strict=True)
+        }
+
+    def _teaches(self, example: Example) -> bool:
+        doc = example.reference
+        owners: list[Doc | Span] = [doc, *mentions(doc, self.spans_key)]
+        return any(map(portrayal_of, owners)) and not is_blank(doc.text)
+
+    def _learn(self, examples: list[Example], drop: float) -> float:
+        # `drop` cannot reach the encoder, whose dropout is set in `transformer_config`.
+        rows = [row for eg in examples for row in labelled(eg.reference, self.spans_key)]
+        scores, backprop = self.model.begin_update([text for text, _ in rows])
+        truths = [[truth[name] for name in DIMENSIONS] for _, truth in rows]
+        loss, gradient = squared_error(self.model.ops, scores, truths)
+        backprop(gradient)
+        return loss
+
+    def _load_weights(self, path: Path) -> None:
+        load_trained_part(self.model, path)
+
+
+def labelled(doc: Doc, key: str) -> Iterator[tuple[str, Portrayal]]:
+    """What the model sees of a gold Doc, each with its label."""
+    view = BlindDoc(doc, key)
+    if truth := portrayal_of(doc):
+        yield from ((sentence, truth) for sentence in view.sentences())
+    for span, sentence in view.targets():
+        if truth := portrayal_of(span):
+            yield sentence, truth
+
+
+def _pearson(pairs: list[tuple[Portrayal, Portrayal]], name: str) -> float | None:
+    known = [(guess[name], truth[name]) for guess, truth in pairs if truth[name] is not None]
+    try:
+        return correlation([guess for guess, _ in known], [truth for _, truth in known])
+    except StatisticsError:
+        return None
+
+
+def _mean(scores: list[Portrayal]) -> Portrayal | None:
+    if not scores:
+        return None
+    return Portrayal({name: fmean(score[name] for score in scores) for name in DIMENSIONS})

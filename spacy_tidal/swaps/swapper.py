@@ -1,0 +1,197 @@
+"""Making counterfactuals of annotated texts (TIDE 4.2.1, C.2)."""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from random import Random
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..lexicon import Lexicon, LexiconSource
+from .ablation import remove_mentions
+from .draft import Counterfactual
+from .replacement import Slot, clashing, find_slots, rewrite
+from .targets import Chooser, Strategy
+from .wording import Vocabulary, Wording, is_slur
+from .words import UNPLACED, Words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+class Swapper:
+    """Rewrites Docs with one lexicon. `among` limits the subgroups that seeded swaps write."""
+
+    def __init__(
+        self,
+        lexicon: LexiconSource = None,
+        *,
+        strategy: Strategy = "common",
+        among: Sequence[str] | None = None,
+        spans_key: str = "identities",
+    ) -> None:
+        among = None if among is None else tuple(among)
+        self.chooser = _chooser(_load(lexicon), strategy, among)
+        self.vocabulary = self.chooser.vocabulary
+        self.spans_key = spans_key
+
+    def wording(self, subgroup: str) -> Wording:
+        """A subgroup as an adjective, a singular, a plural and an abstract noun."""
+        return self.vocabulary.wording(subgroup)
+
+    def common(self) -> dict[str, list[Wording]]:
+        """The commonly mentioned subgroups of each axis."""
+        pools = self.chooser.pools
+        return {axis: [self.wording(name) for name in names] for axis, names in pools.items()}
+
+    def read(self, doc: "Doc") -> "Source":
+        """Analyse a Doc once, for any number of rewrites."""
+        if self.spans_key not in getattr(doc, "spans", ()):
+            raise InputError(
+                f"Counterfactuals need a Doc with doc.spans[{self.spans_key!r}], and got "
+                f"{'a Doc without it' if hasattr(doc, 'spans') else type(doc).__name__}. Add "
+                '"tidal_matcher" and "person_disambiguator" to a pipeline, and pass nlp(text).'
+            )
+        return Source(Words(doc, self.vocabulary.lexicon, self.spans_key), self)
+
+
+class Source:
+    """A text that is ready to be rewritten."""
+
+    def __init__(self, words: Words, swapper: Swapper) -> None:
+        self._words = words
+        self._swapper = swapper
+
+    @property
+    def has_slur(self) -> bool:
+        """A swap takes the slur away, and with it the reason for the text's label."""
+        return any(is_slur(self._words[i].senses) for i in self._words.mentions)
+
+    @property
+    def unknown(self) -> list[str]:
+        """The mentions of subgroups that the lexicon lacks, which no swap can rewrite."""
+        return [
+            word.text
+            for word in self._words
+            if word.senses and word.senses[0].entry.source == UNPLACED
+        ]
+
+    @cached_property
+    def subgroups(self) -> dict[str, str]:
+        """The axis of each subgroup that a swap could rewrite, in text order."""
+        return {slot.subgroup: slot.axis for slot in self._slots}
+
+    @property
+    def mentioned(self) -> dict[str, set[str]]:
+        """For each subgroup that a mention names, all the subgroups that its mentions count for."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for slot in self._slots:
+            if senses := self._words[slot.index].senses:
+                found[slot.subgroup].update(senses[0].entry.subgroups)
+        return dict(found)
+
+    def ablate(self) -> Counterfactual:
+        return remove_mentions(self._words)
+
+    def rewrite(self, targets: Mapping[str, Wording]) -> Counterfactual:
+        """Write each of these subgroups as its target."""
+        return rewrite(self._words, self._slots, targets)
+
+    def toward(self, subgroup: str) -> list[Counterfactual]:
+        """Every mention on a subgroup's axis as that subgroup: one result, or none."""
+        target = self._swapper.wording(subgroup)
+        slots = [
+            slot
+            for slot in self._slots
+            if slot.axis == target.axis
+            and (slot.counterpart or target.subgroup not in self._words[slot.index].subgroups)
+            and slot.subgroup != target.subgroup
+        ]
+        targets = {slot.subgroup: target for slot in slots}
+        staying = clashing(self._words, self._slots, targets)
+        result = self.rewrite({s: target for s in targets if s not in staying} or targets)
+        return [result] if result.edits else []
+
+    def seeded(self, n: int = 5, seed: int = 0) -> list[Counterfactual]:
+        """Up to `n` different rewrites. They depend on the text and the seed alone."""
+        if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
+            raise InputError(f"n is {n!r}; give a number of counterfactuals such as 5.")
+        random = Random(f"{seed} {self._words.text}".encode(errors="replace"))
+        results = map(self.rewrite, self._swapper.chooser.draw(self.subgroups, int(n), random))
+        return list({result.text: result for result in results if result.edits}.values())
+
+    @cached_property
+    def _slots(self) -> list[Slot]:
+        return find_slots(self._words, self._swapper.vocabulary)
+
+
+def counterfactuals(
+    doc: "Doc",
+    *,
+    to: str | None = None,
+    n: int = 5,
+    seed: int = 0,
+    strategy: Strategy = "common",
+    keep_slurs: bool = False,
+    lexicon: LexiconSource = None,
+) -> list[Counterfactual]:
+    """The same text about other people.
+
+    `to` names a subgroup and gives one result, or none if nothing on its axis can be swapped.
+    Without it there are up to `n`, toward the commonly mentioned subgroups or, with
+    `strategy="least_similar"`, the paper's. A text with a slur gives none unless `keep_slurs`.
+    """
+    swapper = Swapper(lexicon, strategy=strategy)
+    source = swapper.read(doc)
+    if lexicon is None and (unknown := source.unknown):
+        warnings.warn(
+            f"The packaged lexicon lacks the mention {unknown[0]!r}, so it is not swapped. If the "
+            "pipeline has a lexicon of your own, pass it as counterfactuals(doc, lexicon=...).",
+            stacklevel=2,
+        )
+    results = source.seeded(n, seed) if to is None else source.toward(to)
+    return results if keep_slurs or not source.has_slur else []
+
+
+def ablate(doc: "Doc", *, lexicon: LexiconSource = None) -> Counterfactual:
+    """The text with its identity terms taken out. It has no edits if there were none."""
+    return Swapper(lexicon).read(doc).ablate()
+
+
+@dataclass(frozen=True)
+class _Files:
+    parts: tuple[str | PathLike[str] | Lexicon, ...]
+    stamps: tuple[tuple[Path, int, int], ...]
+
+
+def _load(source: LexiconSource) -> Lexicon:
+    """The same Lexicon for the same files, until one of them changes."""
+    if source is None or isinstance(source, Lexicon) or source == "default":
+        return Lexicon.load(source)
+    parts = (source,) if isinstance(source, str | PathLike) else tuple(source)
+    try:
+        paths = (part for part in parts if isinstance(part, str | PathLike) and part != "default")
+        stamps = tuple(map(_stamp, paths))
+    except OSError:
+        return Lexicon.load(source)  # which says what is wrong with the file
+    return _load_unchanged(_Files(parts, stamps))
+
+
+def _stamp(path: str | PathLike[str]) -> tuple[Path, int, int]:
+    status = Path(path).stat()
+    return Path(path).resolve(), status.st_mtime_ns, status.st_size
+
+
+@lru_cache(maxsize=8)
+def _load_unchanged(files: _Files) -> Lexicon:
+    return Lexicon.load(files.parts)
+
+
+@lru_cache(maxsize=8)
+def _chooser(lexicon: Lexicon, strategy: str, among: tuple[str, ...] | None) -> Chooser:
+    return Chooser(Vocabulary(lexicon), strategy, among)

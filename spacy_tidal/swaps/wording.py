@@ -1,0 +1,110 @@
+"""How to write a subgroup in each part of speech."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+from ..errors import InputError
+from ..lexicon import Entry, Lexicon, Sense
+from ..lexicon.folding import slug
+from .grammar import table
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """The neutral words for a subgroup: Jewish, Jew, Jews, Judaism."""
+
+    subgroup: str
+    axis: str
+    adjective: str
+    singular: str
+    plural: str
+    abstract: str
+
+
+class Vocabulary:
+    """The subgroups of a lexicon that have a neutral wording, and how they nest."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+
+    @cached_property
+    def wordings(self) -> dict[str, Wording]:
+        return {name: self._word(entries) for name, entries in self._neutral_entries.items()}
+
+    def wording(self, subgroup: str) -> Wording:
+        """The wording of a subgroup, named by its slug or by any of its terms."""
+        if not isinstance(subgroup, str):
+            raise InputError(f'Name one subgroup as a string, such as "hindu", not {subgroup!r}.')
+        senses = self.lexicon.lookup(subgroup)
+        for name in (slug(subgroup), *(sense.entry.subgroups[0] for sense in senses)):
+            if name in self.wordings:
+                return self.wordings[name]
+        if senses or any(slug(subgroup) in entry.subgroups for entry in self.lexicon):
+            raise InputError(
+                f"The lexicon has no neutral word for people of the subgroup {subgroup!r}, so "
+                "swaps cannot write it. Name another, or add a NEUTRAL row in your own lexicon."
+            )
+        close = get_close_matches(slug(subgroup), self.wordings) or list(self.wordings)[:3]
+        raise InputError(f"The lexicon has no subgroup {subgroup!r}. Try {', '.join(close)}.")
+
+    def broader(self, subgroup: str) -> tuple[str, ...]:
+        """A subgroup and those that include it: sunni, muslim."""
+        entries = self._neutral_entries.get(subgroup)
+        return entries[0].subgroups if entries else (subgroup,)
+
+    def nested(self, first: str, second: str) -> bool:
+        """Whether either subgroup includes the other, so that a swap would change nothing."""
+        return first in self.broader(second) or second in self.broader(first)
+
+    @cached_property
+    def _neutral_entries(self) -> dict[str, list[Entry]]:
+        entries = defaultdict(list)
+        for entry in self.lexicon:
+            if entry.pos != ("abstract",) and self._is_neutral(entry.term):
+                entries[entry.subgroups[0]].append(entry)
+        return dict(entries)
+
+    def _is_neutral(self, text: str) -> bool:
+        senses = self.lexicon.lookup(text)
+        # TIDAL also records the hostile use of plain words such as "black". Where it grants a
+        # neutral use too, it does not overrule another file's row.
+        tidal = tuple(sense for sense in senses if sense.entry.source == "tidal")
+        if not is_slur(tidal):
+            senses = tuple(sense for sense in senses if sense not in tidal) or senses
+        return bool(senses) and not any("PEJORATIVE" in s.entry.connotations for s in senses)
+
+    def _word(self, entries: list[Entry]) -> Wording:
+        entry = entries[0]
+        forms = [form for form in entry.forms() if self._is_neutral(form.text)]
+        nouns = [form for form in forms if form.role == "noun"]
+        if not nouns and "noun" in entry.pos and entry.number != "invariant":
+            nouns = [form for form in forms if form.role in ("head", "plural")]
+        adjectives = [form.text for form in forms if form.role == "adjective"]
+        if "adj" in entry.pos:
+            adjectives.insert(0, entry.term)
+        adjectives += [other.term for other in entries if "adj" in other.pos]
+        adjective = next(iter(adjectives), entry.term)
+
+        def first(texts: list[str], phrase: str) -> str:
+            return texts[0] if texts else phrase_for(phrase, adjective)
+
+        return Wording(
+            subgroup=entry.subgroups[0],
+            axis=entry.axis,
+            adjective=adjective,
+            singular=first([form.text for form in nouns if not form.is_plural], "singular"),
+            plural=first([form.text for form in nouns if form.is_plural], "plural"),
+            abstract=first([form.text for form in forms if form.role == "abstract"], "abstract"),
+        )
+
+
+def phrase_for(role: str, adjective: str = "") -> str:
+    """The phrase that stands in for a missing noun: "Black people", or "people" by itself."""
+    return table("subgroups")["phrases"][role].format(adjective=adjective).strip()
+
+
+def is_slur(senses: tuple[Sense, ...]) -> bool:
+    """Whether a form has no neutral use. Reclaimed terms have one, and may be swapped out."""
+    return all("NEUTRAL" not in sense.entry.connotations for sense in senses)

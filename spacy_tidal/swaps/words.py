@@ -1,0 +1,201 @@
+"""A text as a row of words, in which each mention is one word.
+
+spaCy's tokens will not do: they glue "gaY." together and differ between pipelines.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..lexicon import Entry, Form, Lexicon, Match, Sense
+from ..lexicon.folding import slug
+from ..lexicon.identity import decode
+from ..pipeline.mentions import mentions, rejected_key
+from .grammar import function_words, listed, word_classes
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span
+
+QUOTES = frozenset("\"'“”‘«»*_")
+OPENERS = QUOTES | frozenset("([")
+HYPHENS = frozenset("-‐‑–")
+UNPLACED = "a mention of a subgroup that the lexicon lacks"  # the `source` of its stand-in entry
+
+_WORD = re.compile(
+    r"""
+      (?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.]+ | [@\#]\w+
+    | [\w-]{1,64}\.(?:com|org|net|gov|edu|ca|io)\b(?:/\S*)?
+    | [^\W_]+(?:_+[^\W_]+)*(?:(?<=n)['’]t\b|(?<=ma)['’]am\b)?
+    | (?<=\w)['’](?:s|re|ve|ll|d|m)\b
+    | \n | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_TAG_CLASSES = {
+    **dict.fromkeys(("NN", "NNP"), "n"),
+    **dict.fromkeys(("NNS", "NNPS"), "p"),
+    **dict.fromkeys(("JJ", "JJR", "JJS"), "a"),
+    **dict.fromkeys(("RB", "RBR", "RBS"), "r"),
+    **dict.fromkeys(("VB", "VBP"), "v"),
+    **dict.fromkeys(("VBD", "VBN"), "d"),
+    "VBZ": "z",
+    "VBG": "g",
+}
+_ABBREVIATIONS = re.compile(r"(?:\b(?:mrs?|ms|dr|st|vs|etc)|\b[a-z]\.[a-z]|\.\.)\.$", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Word:
+    start: int
+    end: int
+    text: str
+    lower: str
+    senses: tuple[Sense, ...] = ()  # only a mention has any
+    tag: str = ""
+    rejected: bool = False
+
+    @property
+    def axis(self) -> str:
+        return self.senses[0].entry.axis if self.senses else ""
+
+    @property
+    def subgroups(self) -> tuple[str, ...]:
+        return self.senses[0].entry.subgroups if self.senses else ()
+
+    @property
+    def classes(self) -> str:
+        """The word's open classes, likeliest first. Function words and punctuation have none."""
+        if self.senses or not self.text[:1].isalpha() or self.lower in function_words():
+            return ""
+        known = word_classes(self.lower)
+        tagged = _TAG_CLASSES.get(self.tag, "")
+        return tagged + known.replace(tagged, "") if tagged else known
+
+    def is_a(self, classes: str) -> bool:
+        """Whether the word's likeliest class is among these."""
+        return (self.classes or " ")[0] in classes
+
+    def can_be(self, classes: str) -> bool:
+        return any(kind in classes for kind in self.classes)
+
+
+_NOTHING = Word(-1, -1, "", "")
+
+
+class Words:
+    """Indexing past either end gives an empty word, so rules need no bounds checks."""
+
+    def __init__(self, doc: "Doc", lexicon: Lexicon, spans_key: str) -> None:
+        self.text = doc.text
+        self.uncased = self.text.islower()
+        self._words = list(_split(self.text, mentions(doc, spans_key), lexicon))
+        self.mentions = [i for i, word in enumerate(self._words) if word.senses]
+        rejected = {span.start_char for span in mentions(doc, rejected_key(spans_key))}
+        tags = {token.idx: token.tag_ for token in doc} if doc.has_annotation("TAG") else {}
+        if tags or rejected:
+            for word in self._words:
+                word.tag, word.rejected = tags.get(word.start, ""), word.start in rejected
+
+    def __getitem__(self, i: int) -> Word:
+        return self._words[i] if 0 <= i < len(self._words) else _NOTHING
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self._words)
+
+    def glued(self, i: int) -> bool:
+        """Whether word `i` touches the word before it."""
+        return self[i].start == self[i - 1].end != -1
+
+    def joins(self, i: int) -> bool:
+        """Whether word `i` is a hyphen inside a compound."""
+        inside = self[i - 1].text[-1:].isalnum() and self[i + 1].text[:1].isalnum()
+        return self[i].text in HYPHENS and inside and self.glued(i) and self.glued(i + 1)
+
+    def before(self, i: int) -> int:
+        """The word before `i`, passing over opening quotes and brackets."""
+        i -= 1
+        while self[i].text in OPENERS and self.glued(i + 1):
+            i -= 1
+        return i
+
+    def after(self, i: int) -> int:
+        """The word after `i`, passing over quotes that open and quotes that close around `i`."""
+        j = i + 1
+        if self[j].text in QUOTES and self.glued(j) and self[i - 1].text in QUOTES:
+            j += 1
+        while self[j].text in QUOTES and self.glued(j + 1) and not self.glued(j):
+            j += 1
+        return j
+
+    def starts_sentence(self, i: int) -> bool:
+        j = self.before(i)
+        if j < i - 1 and self[j].text in (",", ":") and self[i + 1].text not in QUOTES:
+            return True  # reported speech
+        while self[j].text in QUOTES or self[j].text in (")", "]"):
+            j -= 1
+        if self[j].text == ".":
+            return not _ABBREVIATIONS.search(self.text[max(self[j].end - 6, 0) : self[j].end])
+        bullet = self[j].text in ("-", "•", ">") and self[j - 1].text in ("", "\n")
+        return bullet or self[j].text in ("", "\n", "!", "?")
+
+    def is_name(self, i: int) -> bool:
+        """Whether word `i` has a capital that neither its place nor the lexicon explains."""
+        word = self[i]
+        capital = word.text[:1].isupper() and not word.text.isupper()
+        return capital and not word.senses and not self.starts_sentence(i)
+
+    def is_shouted(self, i: int) -> bool:
+        near = list(self._near(i, 4))
+        return bool(near) and all(self[j].text.isupper() for j in near)
+
+    def in_heading(self, i: int) -> bool:
+        """Whether the words around `i` are in Title Case."""
+        minor = listed("articles", "prepositions", "coordinators")
+        near = []
+        for j in self._near(i, 15):
+            if self[j].lower not in minor:
+                if not self[j].text[0].isupper():
+                    return False
+                near.append(j)
+        return len(near) > 1 and any(map(self.is_name, near))
+
+    def _near(self, i: int, reach: int) -> Iterator[int]:
+        for step in (-1, 1):
+            for j in range(i + step, i + (reach + 1) * step, step):
+                if self[j].text in ("", "\n", ".", "!", "?", ":", '"', "“", "”"):
+                    break
+                if len(self[j].text) > 1 and self[j].text[0].isalpha() and not self[j].senses:
+                    yield j
+
+
+def _split(text: str, spans: "Iterable[Span]", lexicon: Lexicon) -> Iterator[Word]:
+    def word(start: int, end: int, senses: tuple[Sense, ...] = ()) -> Word:
+        return Word(start, end, text[start:end], text[start:end].lower().replace("’", "'"), senses)
+
+    position = 0
+    for span in sorted(spans, key=lambda span: (span.start_char, -span.end_char)):
+        for match in lexicon.find(span.text) or _unlisted(span, lexicon):
+            start, end = span.start_char + match.start, span.start_char + match.end
+            if start >= position:
+                yield from (word(*found.span()) for found in _WORD.finditer(text, position, start))
+                yield word(start, end, match.senses)
+                position = end
+    yield from (word(*found.span()) for found in _WORD.finditer(text, position))
+
+
+def _unlisted(span: "Span", lexicon: Lexicon) -> list[Match]:
+    """A mention that a recogniser or another lexicon found, described by its own record."""
+    if not span.label_ or not any(character.isalnum() for character in span.text):
+        return []
+    identity = decode(span.label_, span.kb_id_ or slug(span.text))
+    axis = next((e.axis for e in lexicon if e.subgroups[0] in identity.subgroups), "")
+    entry = Entry(
+        term=span.text,
+        group=identity.groups[0],
+        axis=axis,
+        source="" if axis else UNPLACED,
+        subgroups=identity.subgroups,
+        connotations=identity.connotations or ("NEUTRAL",),
+    )
+    return [Match(0, len(span.text), (Sense(entry, Form(span.text, "variant")),))]
