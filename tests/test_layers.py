@@ -23,6 +23,7 @@ LAYERS = [
     "corpus",
     "pipeline",
     "models",
+    "lang",
     "lexicon",
     "report",
     "tables",

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import typer
 
+from spacy_tidal.lang.en.grammar import WORD_CLASSES, guess_classes
 from spacy_tidal.lexicon.forms import pluralize
-from spacy_tidal.swaps.grammar import WORD_CLASSES, guess_classes
 
 HEADER = """\
 # Format 1. Written by scripts/swaps/build_word_classes.py from WordNet 3.0; see ../NOTICE.md.

@@ -1,14 +1,14 @@
 """Counterfactuals that keep their grammar (TIDE 4.2, C.2).
 
-`words` splits a text, `roles` and `gender` read its grammar, `targets` chooses the new subgroups,
-`replacement` and `ablation` decide the changes, and `draft` applies them.
+`targets` chooses the new subgroups, and `swapper` has the grammar in lang/ write them.
 """
 
-from .draft import Counterfactual, Edit
-from .grammar import indefinite_article
+from ..lang.edits import Counterfactual, Edit
+from ..lang.en.grammar import indefinite_article
+from ..lang.en.inflection import Wording
+from ..lang.en.words import Words
 from .swapper import Source, Swapper, ablate, counterfactuals
 from .targets import Strategy
-from .wording import Wording
 
 __all__ = [
     "Counterfactual",
@@ -17,6 +17,7 @@ __all__ = [
     "Strategy",
     "Swapper",
     "Wording",
+    "Words",
     "ablate",
     "counterfactuals",
     "indefinite_article",

@@ -12,13 +12,15 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..lang.edits import Counterfactual
+from ..lang.en.ablation import remove_mentions
+from ..lang.en.inflection import Wording
+from ..lang.en.replacement import Slot, clashing, find_slots, rewrite
+from ..lang.en.words import Words
 from ..lexicon import Lexicon, LexiconSource
-from .ablation import remove_mentions
-from .draft import Counterfactual
-from .replacement import Slot, clashing, find_slots, rewrite
+from .mentions import UNPLACED, read_words
 from .targets import Chooser, Strategy
-from .wording import Vocabulary, Wording, is_slur
-from .words import UNPLACED, Words
+from .wording import Vocabulary, is_slur
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -57,27 +59,27 @@ class Swapper:
                 f"{'a Doc without it' if hasattr(doc, 'spans') else type(doc).__name__}. Add "
                 '"tidal_matcher" and "person_disambiguator" to a pipeline, and pass nlp(text).'
             )
-        return Source(Words(doc, self.vocabulary.lexicon, self.spans_key), self)
+        return Source(read_words(doc, self.vocabulary.lexicon, self.spans_key), self)
 
 
 class Source:
     """A text that is ready to be rewritten."""
 
     def __init__(self, words: Words, swapper: Swapper) -> None:
-        self._words = words
+        self.words = words
         self._swapper = swapper
 
     @property
     def has_slur(self) -> bool:
         """A swap takes the slur away, and with it the reason for the text's label."""
-        return any(is_slur(self._words[i].senses) for i in self._words.mentions)
+        return any(is_slur(self.words[i].senses) for i in self.words.mentions)
 
     @property
     def unknown(self) -> list[str]:
         """The mentions of subgroups that the lexicon lacks, which no swap can rewrite."""
         return [
             word.text
-            for word in self._words
+            for word in self.words
             if word.senses and word.senses[0].entry.source == UNPLACED
         ]
 
@@ -91,16 +93,16 @@ class Source:
         """For each subgroup that a mention names, all the subgroups that its mentions count for."""
         found: dict[str, set[str]] = defaultdict(set)
         for slot in self._slots:
-            if senses := self._words[slot.index].senses:
+            if senses := self.words[slot.index].senses:
                 found[slot.subgroup].update(senses[0].entry.subgroups)
         return dict(found)
 
     def ablate(self) -> Counterfactual:
-        return remove_mentions(self._words)
+        return remove_mentions(self.words)
 
     def rewrite(self, targets: Mapping[str, Wording]) -> Counterfactual:
         """Write each of these subgroups as its target."""
-        return rewrite(self._words, self._slots, targets)
+        return rewrite(self.words, self._slots, targets)
 
     def toward(self, subgroup: str) -> list[Counterfactual]:
         """Every mention on a subgroup's axis as that subgroup: one result, or none."""
@@ -109,11 +111,11 @@ class Source:
             slot
             for slot in self._slots
             if slot.axis == target.axis
-            and (slot.counterpart or target.subgroup not in self._words[slot.index].subgroups)
+            and (slot.counterpart or target.subgroup not in self.words[slot.index].subgroups)
             and slot.subgroup != target.subgroup
         ]
         targets = {slot.subgroup: target for slot in slots}
-        staying = clashing(self._words, self._slots, targets)
+        staying = clashing(self.words, self._slots, targets)
         result = self.rewrite({s: target for s in targets if s not in staying} or targets)
         return [result] if result.edits else []
 
@@ -121,13 +123,13 @@ class Source:
         """Up to `n` different rewrites. They depend on the text and the seed alone."""
         if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
             raise InputError(f"n is {n!r}; give a number of counterfactuals such as 5.")
-        random = Random(f"{seed} {self._words.text}".encode(errors="replace"))
+        random = Random(f"{seed} {self.words.text}".encode(errors="replace"))
         results = map(self.rewrite, self._swapper.chooser.draw(self.subgroups, int(n), random))
         return list({result.text: result for result in results if result.edits}.values())
 
     @cached_property
     def _slots(self) -> list[Slot]:
-        return find_slots(self._words, self._swapper.vocabulary)
+        return find_slots(self.words, self._swapper.vocabulary.wordings)
 
 
 def counterfactuals(

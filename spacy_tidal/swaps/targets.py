@@ -8,8 +8,9 @@ from random import Random
 from typing import Literal, get_args
 
 from ..errors import InputError
-from .grammar import FOLDER, table
-from .wording import Vocabulary, Wording
+from ..lang.en.grammar import FOLDER, table
+from ..lang.en.inflection import Wording
+from .wording import Vocabulary
 
 Strategy = Literal["common", "least_similar"]
 LEAST_SIMILAR = FOLDER / "least_similar.csv"

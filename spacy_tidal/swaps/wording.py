@@ -1,26 +1,13 @@
-"""How to write a subgroup in each part of speech."""
+"""The subgroups that a swap can write."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
 from ..errors import InputError
+from ..lang.en.inflection import Wording, inflect
 from ..lexicon import Entry, Lexicon, Sense
 from ..lexicon.folding import slug
-from .grammar import table
-
-
-@dataclass(frozen=True, slots=True)
-class Wording:
-    """The neutral words for a subgroup: Jewish, Jew, Jews, Judaism."""
-
-    subgroup: str
-    axis: str
-    adjective: str
-    singular: str
-    plural: str
-    abstract: str
 
 
 class Vocabulary:
@@ -31,7 +18,8 @@ class Vocabulary:
 
     @cached_property
     def wordings(self) -> dict[str, Wording]:
-        return {name: self._word(entries) for name, entries in self._neutral_entries.items()}
+        neutral = self._neutral_entries.items()
+        return {name: inflect(entries, self._is_neutral) for name, entries in neutral}
 
     def wording(self, subgroup: str) -> Wording:
         """The wording of a subgroup, named by its slug or by any of its terms."""
@@ -74,35 +62,6 @@ class Vocabulary:
         if not is_slur(tidal):
             senses = tuple(sense for sense in senses if sense not in tidal) or senses
         return bool(senses) and not any("PEJORATIVE" in s.entry.connotations for s in senses)
-
-    def _word(self, entries: list[Entry]) -> Wording:
-        entry = entries[0]
-        forms = [form for form in entry.forms() if self._is_neutral(form.text)]
-        nouns = [form for form in forms if form.role == "noun"]
-        if not nouns and "noun" in entry.pos and entry.number != "invariant":
-            nouns = [form for form in forms if form.role in ("head", "plural")]
-        adjectives = [form.text for form in forms if form.role == "adjective"]
-        if "adj" in entry.pos:
-            adjectives.insert(0, entry.term)
-        adjectives += [other.term for other in entries if "adj" in other.pos]
-        adjective = next(iter(adjectives), entry.term)
-
-        def first(texts: list[str], phrase: str) -> str:
-            return texts[0] if texts else phrase_for(phrase, adjective)
-
-        return Wording(
-            subgroup=entry.subgroups[0],
-            axis=entry.axis,
-            adjective=adjective,
-            singular=first([form.text for form in nouns if not form.is_plural], "singular"),
-            plural=first([form.text for form in nouns if form.is_plural], "plural"),
-            abstract=first([form.text for form in forms if form.role == "abstract"], "abstract"),
-        )
-
-
-def phrase_for(role: str, adjective: str = "") -> str:
-    """The phrase that stands in for a missing noun: "Black people", or "people" by itself."""
-    return table("subgroups")["phrases"][role].format(adjective=adjective).strip()
 
 
 def is_slur(senses: tuple[Sense, ...]) -> bool:

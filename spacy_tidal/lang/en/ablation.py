@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from ..edits import Counterfactual
 from .correlatives import mend_correlatives
-from .draft import Counterfactual, Draft, capitalize, match_case
+from .draft import Draft, capitalize, match_case
 from .grammar import indefinite_article, listed, table
+from .inflection import phrase_for
 from .replacement import close_list
 from .roles import (
     Role,
@@ -17,7 +19,6 @@ from .roles import (
     is_plural_abstract,
     mention_roles,
 )
-from .wording import phrase_for
 from .words import OPENERS, QUOTES, Words
 
 _ADJECTIVES = (Role.ATTRIBUTIVE, Role.PREDICATIVE)

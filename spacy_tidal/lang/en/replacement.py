@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ..edits import Counterfactual
 from .correlatives import mend_correlatives
-from .draft import Counterfactual, Draft, match_case
+from .draft import Draft, match_case
 from .gender import OPPOSITE, gendered_words
 from .grammar import listed
+from .inflection import Wording, phrase_for
 from .roles import Role, after_link, compound_start, mention_roles
-from .wording import Vocabulary, Wording, phrase_for
 from .words import Words
 
 
@@ -28,7 +29,7 @@ class Slot:
 _Outcome = dict[int, tuple[Slot, str, str]]
 
 
-def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
+def find_slots(words: Words, wordings: Mapping[str, Wording]) -> list[Slot]:
     """In text order. "Irishman" has two: its nationality, then its gender."""
     slots: list[Slot] = []
     roles = mention_roles(words)
@@ -40,8 +41,8 @@ def find_slots(words: Words, vocabulary: Vocabulary) -> list[Slot]:
         slots.append(Slot(i, word.axis, subgroup, role))
     paired = {}
     for i, gender, counterpart in gendered_words(words):
-        if roles.get(i) is Role.ATTRIBUTIVE and gender in vocabulary.wordings:
-            wording = vocabulary.wordings[gender]
+        if roles.get(i) is Role.ATTRIBUTIVE and gender in wordings:
+            wording = wordings[gender]
             if words[i].lower in (wording.singular, wording.plural):
                 continue  # "a woman president" is best answered by "a male president"
         paired[i] = Slot(i, "gender", gender, roles.get(i), counterpart)

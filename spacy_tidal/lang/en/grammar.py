@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from typing import Any
 
-from ..resources import DATA, read_words
+from ...resources import DATA, read_words
 
 FOLDER = DATA / "swaps"
 WORD_CLASSES = FOLDER / "word_classes.txt"

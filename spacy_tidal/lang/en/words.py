@@ -4,23 +4,15 @@ spaCy's tokens will not do: they glue "gaY." together and differ between pipelin
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from ..lexicon import Entry, Form, Lexicon, Match, Sense
-from ..lexicon.folding import slug
-from ..lexicon.identity import decode
-from ..pipeline.mentions import mentions, rejected_key
+from ...lexicon import Match, Sense
 from .grammar import function_words, listed, word_classes
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span
 
 QUOTES = frozenset("\"'“”‘«»*_")
 OPENERS = QUOTES | frozenset("([")
 HYPHENS = frozenset("-‐‑–")
-UNPLACED = "a mention of a subgroup that the lexicon lacks"  # the `source` of its stand-in entry
 
 _WORD = re.compile(
     r"""
@@ -86,13 +78,14 @@ _NOTHING = Word(-1, -1, "", "")
 class Words:
     """Indexing past either end gives an empty word, so rules need no bounds checks."""
 
-    def __init__(self, doc: "Doc", lexicon: Lexicon, spans_key: str) -> None:
-        self.text = doc.text
-        self.uncased = self.text.islower()
-        self._words = list(_split(self.text, mentions(doc, spans_key), lexicon))
+    def __init__(
+        self, text: str, found: Iterable[Match], rejected: Collection[int], tags: Mapping[int, str]
+    ) -> None:
+        """`rejected` and the keys of `tags` are the offsets at which words start."""
+        self.text = text
+        self.uncased = text.islower()
+        self._words = list(_split(text, found))
         self.mentions = [i for i, word in enumerate(self._words) if word.senses]
-        rejected = {span.start_char for span in mentions(doc, rejected_key(spans_key))}
-        tags = {token.idx: token.tag_ for token in doc} if doc.has_annotation("TAG") else {}
         if tags or rejected:
             for word in self._words:
                 word.tag, word.rejected = tags.get(word.start, ""), word.start in rejected
@@ -169,33 +162,14 @@ class Words:
                     yield j
 
 
-def _split(text: str, spans: "Iterable[Span]", lexicon: Lexicon) -> Iterator[Word]:
+def _split(text: str, matches: Iterable[Match]) -> Iterator[Word]:
     def word(start: int, end: int, senses: tuple[Sense, ...] = ()) -> Word:
         return Word(start, end, text[start:end], text[start:end].lower().replace("’", "'"), senses)
 
     position = 0
-    for span in sorted(spans, key=lambda span: (span.start_char, -span.end_char)):
-        for match in lexicon.find(span.text) or _unlisted(span, lexicon):
-            start, end = span.start_char + match.start, span.start_char + match.end
-            if start >= position:
-                yield from (word(*found.span()) for found in _WORD.finditer(text, position, start))
-                yield word(start, end, match.senses)
-                position = end
+    for start, end, senses in matches:
+        if start >= position:
+            yield from (word(*found.span()) for found in _WORD.finditer(text, position, start))
+            yield word(start, end, senses)
+            position = end
     yield from (word(*found.span()) for found in _WORD.finditer(text, position))
-
-
-def _unlisted(span: "Span", lexicon: Lexicon) -> list[Match]:
-    """A mention that a recogniser or another lexicon found, described by its own record."""
-    if not span.label_ or not any(character.isalnum() for character in span.text):
-        return []
-    identity = decode(span.label_, span.kb_id_ or slug(span.text))
-    axis = next((e.axis for e in lexicon if e.subgroups[0] in identity.subgroups), "")
-    entry = Entry(
-        term=span.text,
-        group=identity.groups[0],
-        axis=axis,
-        source="" if axis else UNPLACED,
-        subgroups=identity.subgroups,
-        connotations=identity.connotations or ("NEUTRAL",),
-    )
-    return [Match(0, len(span.text), (Sense(entry, Form(span.text, "variant")),))]

@@ -1,0 +1,1 @@
+"""What a rewrite needs to know of a language, a folder for each."""
