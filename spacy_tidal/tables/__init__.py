@@ -14,7 +14,7 @@ from .columns import column_key
 from .options import ReadOptions
 from .rows import BadRow, Row
 from .table import Table, read_small_csv, read_table
-from .values import parse_label, parse_number
+from .values import is_missing, parse_label, parse_number
 from .writer import write_rows
 
 __all__ = [
@@ -25,6 +25,7 @@ __all__ = [
     "atomic_output",
     "check_output",
     "column_key",
+    "is_missing",
     "parse_label",
     "parse_number",
     "read_small_csv",

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from . import nested
 from .limits import MAX_TEXT
-from .values import parse_label, parse_number, quote, without_surrogates
+from .values import is_missing, parse_label, parse_number, quote, without_surrogates
 
 
 class BadRow(InputError):
@@ -37,15 +38,38 @@ class Row:
         line = f" (line {self.line})" if self.line not in (None, self.number) else ""
         return f"{self.source}, row {self.number}{line}"
 
+    def get(self, column: str) -> Any:
+        """A cell as it was read, None if the row lacks it. "data.text" names a nested field."""
+        if column in self.fields:
+            return self.fields[column]
+        keys = nested.locate(self.fields, column)
+        return nested.fetch(self.fields, keys) if keys else None
+
+    def replaced(self, column: str, value: Any) -> dict[str, Any]:
+        """A copy of the fields with one cell set. A chat's text goes back into its messages."""
+        keys = nested.locate(self.fields, column)
+        if keys is None:
+            return {**self.fields, column: value}
+        if isinstance(value, str) and nested.is_chat(chat := nested.fetch(self.fields, keys)):
+            value = nested.with_chat_text(chat, value)
+            if value is None:
+                raise BadRow(
+                    f"the new text has other line breaks than the messages in {quote(column)}, so "
+                    "it cannot be put back; name one message, as in messages.0.content"
+                )
+        return nested.put(self.fields, keys, value)
+
     def text(self, column: str) -> str:
         """A cell as text that spaCy accepts, "" if empty. Offsets in it hold for the cell."""
-        if column not in self.fields:
+        value = self.get(column)
+        if value is None and nested.locate(self.fields, column) is None:
             raise BadRow(f"it has no field {quote(column)}")
-        value = self.fields[column]
+        if not isinstance(value, str) and nested.is_chat(value):
+            value = nested.chat_text(value)
         if not isinstance(value, str):
             if isinstance(value, list | dict | bytes):
                 raise BadRow(f"{quote(column)} holds {quote(value)}, which is not text")
-            return "" if value is None or value != value else str(value)
+            return "" if is_missing(value) else str(value)
         if len(value) > MAX_TEXT:
             raise BadRow(
                 f"its text has {len(value):,} characters and the limit is {MAX_TEXT:,}; split it"
@@ -74,6 +98,6 @@ class Row:
 
     def _parse(self, parse: Callable[..., float | None], column: str) -> float | None:
         try:
-            return parse(self.fields.get(column), self.decimal)
+            return parse(self.get(column), self.decimal)
         except InputError as error:
             raise BadRow(f"in column {quote(column)}, {error}") from None

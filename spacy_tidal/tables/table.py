@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import InputError
+from . import nested
 from .atomic import atomic_output, check_output
 from .columns import column_key, is_prose, listing, matching, suggestion, text_candidates
 from .delimited import read_delimited
@@ -40,6 +41,7 @@ class Table:
         self.options = options
         self.columns: list[str] = []
         self.skipped = 0
+        self.types: dict[str, Any] = {}  # the Arrow type of each column, if the input states it
         check_output(options.skip_bad, inputs=paths)
         self._sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
         self._reading: tuple[int, Source] | None = None  # bytes before the open source, and it
@@ -53,7 +55,7 @@ class Table:
     def find(self, *names: str) -> str | None:
         """The first of `names` that is a column, in any case or spacing, as the file spells it."""
         for name in names:
-            found = matching(name, self.columns)
+            found = matching(name, self.columns) or self._nested(name)
             if len(found) > 1:
                 raise InputError(
                     f'{self.name} has several columns like "{name}": {listing(found)}. '
@@ -131,6 +133,14 @@ class Table:
             return None
         before, source = self._reading
         return 1.0 if source.raw.closed else (before + source.position()) / sum(self._sizes)
+
+    def _nested(self, name: str) -> list[str]:
+        if "." not in name:
+            return []
+        for fields in self._sample:
+            if (keys := nested.locate(fields, name)) and ".".join(map(str, keys)) == name:
+                return [name]
+        return matching(name, list({k: 0 for row in self._sample for k, _ in nested.leaves(row)}))
 
     def _check_readable(self) -> None:
         if self._first_problem and not self.options.skip_bad:

@@ -7,21 +7,33 @@ from typing import Any
 
 from ..errors import InputError
 
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+_MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null"}
+_NO_NUMBER = _MISSING | {"none", "-"}  # these two may be the name of a class
 _TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0}
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def is_missing(value: Any) -> bool:
+    """Whether a cell says "unknown": None, NaN, pandas' NA and NaT, "", "NA", "N/A" or "null"."""
+    if isinstance(value, str):
+        return value.strip().lower() in _MISSING
+    return value is None or type(value).__name__ == "NAType" or _is_nan(value)
+
+
+def _is_nan(value: Any) -> bool:
+    return not hasattr(value, "__len__") and bool(value != value)
+
+
 def parse_number(value: Any, decimal: str | None = None) -> float | None:
     """A cell as a finite number: 0.5, "0,5" or "50%". None when it is empty or marked missing."""
-    if value is None:
-        return None
     if isinstance(value, str):
         number = _read_number(value, decimal)
     elif isinstance(value, int | float | Decimal):
         number = float(Decimal(value)) if isinstance(value, int) else float(value)
+    elif is_missing(value):
+        return None
     else:
         raise InputError(f"{quote(value)} is not a number")
     if math.isinf(number):
@@ -41,7 +53,7 @@ def _read_number(cell: str, decimal: str | None) -> float:
         return float(cell)
     # The apostrophe is a spreadsheet's mark for a number that is stored as text.
     text = "".join(cell.split()).lower().replace("−", "-").removeprefix("'")
-    if text in _MISSING:
+    if text in _NO_NUMBER:
         return math.nan
     digits = text.removesuffix("%")
     if decimal is None and _MAYBE_THOUSANDS.fullmatch(digits):

@@ -96,6 +96,7 @@ def write_rows(
     columns: Iterable[str] = (),
     default: str = "jsonl",
     text_column: str | None = None,
+    types: Mapping[str, Any] | None = None,
 ) -> Iterator[Write]:
     """Give a function that writes one row. The file appears when the block ends well.
 
