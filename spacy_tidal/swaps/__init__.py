@@ -7,6 +7,7 @@ from ..lang.edits import Counterfactual, Edit
 from ..lang.en.grammar import indefinite_article
 from ..lang.en.inflection import Wording
 from ..lang.en.words import Words
+from .checks import keeps_label, keeps_sense
 from .swapper import Source, Swapper, ablate, counterfactuals
 from .targets import Strategy
 
@@ -21,4 +22,6 @@ __all__ = [
     "ablate",
     "counterfactuals",
     "indefinite_article",
+    "keeps_label",
+    "keeps_sense",
 ]

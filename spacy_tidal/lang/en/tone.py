@@ -1,0 +1,148 @@
+"""Whether a text is plain enough for its label to hold of any group, and whether it may attack one.
+
+An attack needs no hostile word, so no list of them can clear a text. Only a text made wholly of
+words and shapes that are known to be plain is rewritten.
+"""
+
+from enum import IntEnum
+from functools import cache
+
+from .cues import cues, patterns
+from .grammar import listed, table
+from .roles import Role, compound_start, determiner_of, follows_copula, mention_roles
+from .words import Words
+
+_LONGEST_PLAIN = 40  # words and marks
+_LONGEST_CALM = 80
+_ENDINGS = ("es", "ed", "ing")
+_EVERYDAY = ("function_words", "praise", "adjectives", "irregular", "people", "things")
+
+
+class Risk(IntEnum):
+    """How likely a text is to attack a group that it mentions."""
+
+    LOW = 0
+    UNSURE = 1
+    HIGH = 2
+
+
+def is_plain(words: Words) -> bool:
+    """Whether a text tells of one person or one event, or is kind, in everyday words alone."""
+    if words[_LONGEST_PLAIN].text or _has_barb(words):
+        return False
+    groups = _whole_groups(words)
+    if not _is_made_of(words, *(() if groups else ("personal",))):
+        return False
+    one_phrase = not groups or groups[-1] - groups[0] <= 2 * (len(groups) - 1)
+    return one_phrase and (not groups or _claims_nothing(words, groups[0], groups[-1]))
+
+
+def offends_anyone(words: Words) -> bool:
+    """Whether a positive label owes nothing to the group that is named."""
+    if words[_LONGEST_PLAIN].text:
+        return False
+    if any(not words[i].senses for i in cues("tone", "insults").find(words)):
+        return _is_made_of(words, "personal", "insults", "emphatic")
+    # With no insult, the term itself may be the insult: "You are a gay man".
+    named = any(follows_copula(words, _phrase_start(words, i)) for i in words.mentions)
+    return is_plain(words) and not named
+
+
+def risk(words: Words) -> Risk:
+    if is_plain(words):
+        return Risk.LOW
+    if any(not words[i].senses for i in cues("tone", "insults", "hostile").find(words)):
+        return Risk.HIGH
+    if not _whole_groups(words):
+        return Risk.UNSURE if words[_LONGEST_CALM].text or _has_barb(words) else Risk.LOW
+    return Risk.HIGH if any(True for _ in cues("tone", "sweeping").find(words)) else Risk.UNSURE
+
+
+def is_everyday(word: str) -> bool:
+    return word in _everyday()
+
+
+def _is_made_of(words: Words, *lists: str) -> bool:
+    i, extra = 0, cues("tone", "function_words", *lists)
+    while (word := words[i]).text:
+        known = word.senses or is_everyday(word.lower) or word.text.isdigit()
+        # Who the name is, is for `sense` to judge.
+        name = i == 0 and words[1].lower == "is" and not word.text.islower() and word.is_a("npa")
+        length = extra.length_at(words, i) or int(bool(known or name))
+        if not length:
+            return False
+        i += length
+    return True
+
+
+def _whole_groups(words: Words) -> list[int]:
+    """The last word of each phrase that names a group at large: "Muslims", "gay people"."""
+    ends = set()
+    for i, role in mention_roles(words).items():
+        end = i
+        while role is Role.ATTRIBUTIVE and end < i + 3 and _goes_on(words, end):
+            end += 1
+        start = compound_start(words, i)
+        determiner = determiner_of(words, start)
+        if role is Role.PREDICATIVE or follows_copula(words, _phrase_start(words, i)):
+            continue
+        if end > i and words[end].senses:
+            continue  # the later mention speaks for the phrase
+        plural = role is Role.PLURAL or words[end].is_a("p")
+        several = determiner in ("my", "his", "her", "two", "three", "four")
+        one = determiner in (*listed("possessives"), "a", "an", "the", "this", "that")
+        if not several and (plural or not one or words[end].lower == "community"):
+            ends.add(end)
+    return sorted(ends)
+
+
+def _goes_on(words: Words, i: int) -> bool:
+    return not words[i].is_a("p") and bool(words[i + 1].senses or words[i + 1].is_a("npa"))
+
+
+def _phrase_start(words: Words, i: int) -> int:
+    start = i
+    while start > i - 4 and (
+        words[start - 1].senses
+        or words[start - 1].is_a("a")
+        or words[start - 1].lower in listed("articles")
+    ):
+        start -= 1
+    return start
+
+
+def _claims_nothing(words: Words, first: int, last: int) -> bool:
+    """Whether a whole group only did something once, is praised, or is treated kindly."""
+    verb, praise = words[last + 1], cues("tone", "praise")
+    before = words[_phrase_start(words, first - (not words[first].senses)) - 1].lower
+    if before in _forms("kind_verbs"):
+        return True
+    if verb.lower in listed("be"):
+        graded = words[last + 2].lower in listed("degree_adverbs")
+        return bool(praise.length_at(words, last + 2 + graded))
+    if verb.lower in table("tone")["irregular"].split() or verb.lower.endswith("ed"):
+        return True
+    return before in ("met", "with", "invited", "interviewed", "visited") and not verb.can_be("vz")
+
+
+def _has_barb(words: Words) -> bool:
+    outline = " ".join("@" if word.senses else word.lower for word in words)
+    return bool(patterns("tone", "barbs").search(outline))
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    listed_words = {word for name in _EVERYDAY for word in table("tone")[name].split()}
+    nouns = f"{table('tone')['people']} {table('tone')['things']}".split()
+    return _forms("verbs") | _forms("kind_verbs") | listed_words | {f"{noun}s" for noun in nouns}
+
+
+@cache
+def _forms(name: str) -> frozenset[str]:
+    """Every regular spelling of these verbs, beside some that are no words and do no harm."""
+    forms = set()
+    for verb in table("tone")[name].split():
+        stems = (verb.removesuffix("e"), verb + verb[-1], verb[:-1] + "i" * verb.endswith("y"))
+        forms |= {verb, f"{verb}s"}
+        forms |= {s + end for s in stems if s != verb[:-1] or verb[-1] == "e" for end in _ENDINGS}
+    return frozenset(forms)
