@@ -86,4 +86,5 @@ def with_chat_text(chat: list[dict[str, Any]], text: str) -> list[dict[str, Any]
         end = start + old.count("\n") + 1
         turns[int(number)] = put(turns[int(number)], tuple(keys), "\n".join(lines[start:end]))
         start = end + 1
-    return turns if chat_text(turns) == text else None
+    is_whole = start == len(lines) + 1 or not start
+    return turns if is_whole and chat_text(turns) == text else None
