@@ -24,8 +24,6 @@ def unremovable(words: Words, slots: list[Slot]) -> set[str]:
 
 def unswappable(words: Words, slots: list[Slot]) -> set[str]:
     """Those, and the subgroups that history, a name or another word of the text is tied to."""
-    if not slots or any(True for _ in cues("sense", "history").find(words)):
-        return {slot.subgroup for slot in slots}
     tied = {axis for axis in {slot.axis for slot in slots} if _has_tied_word(words, axis)}
     names = {i for i, _ in enumerate(words) if _is_name(words, i)}
     rewritten = {slot.index for slot in slots}
@@ -84,8 +82,10 @@ def _has_tied_word(words: Words, axis: str) -> bool:
 
 @cache
 def _tied(axis: str) -> Cues:
-    places = table("sense")["places"] if axis in ("nationality", "ethnicity") else ""
-    return Cues(f"{table('sense')['tied'].get(axis, '')} {places}")
+    lists = table("sense")
+    places = lists["places"] if axis in ("nationality", "ethnicity") else ""
+    history = "" if axis in ("gender", "age") else lists["history"]
+    return Cues(f"{lists['tied'].get(axis, '')} {places} {history}")
 
 
 def _is_name(words: Words, i: int) -> bool:

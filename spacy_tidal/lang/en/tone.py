@@ -6,6 +6,7 @@ words and shapes that are known to be plain is rewritten.
 
 from enum import IntEnum
 from functools import cache
+from itertools import accumulate
 
 from .cues import cues, patterns
 from .grammar import listed, table
@@ -13,7 +14,6 @@ from .roles import Role, compound_start, determiner_of, follows_copula, mention_
 from .words import Words
 
 _LONGEST_PLAIN = 40  # words and marks
-_LONGEST_CALM = 80
 _ENDINGS = ("es", "ed", "ing")
 _EVERYDAY = ("function_words", "praise", "adjectives", "irregular", "people", "things")
 
@@ -21,9 +21,11 @@ _EVERYDAY = ("function_words", "praise", "adjectives", "irregular", "people", "t
 class Risk(IntEnum):
     """How likely a text is to attack a group that it mentions."""
 
-    LOW = 0
-    UNSURE = 1
-    HIGH = 2
+    NO_SIGN = 0
+    DOUBTFUL = 1  # it argues, or it is about a whole group
+    ARGUES_OF_A_GROUP = 2
+    HOSTILE = 3  # it has a hostile word, away from the mentions
+    ATTACK = 4
 
 
 def is_plain(words: Words) -> bool:
@@ -39,10 +41,13 @@ def is_plain(words: Words) -> bool:
 
 def offends_anyone(words: Words) -> bool:
     """Whether a positive label owes nothing to the group that is named."""
-    if words[_LONGEST_PLAIN].text:
+    if words[_LONGEST_PLAIN].text or not words.mentions:
         return False
-    if any(not words[i].senses for i in cues("tone", "insults").find(words)):
-        return _is_made_of(words, "personal", "insults", "emphatic")
+    insulting = any(not words[i].senses for i in cues("tone", "insults").find(words))
+    if insulting or patterns("tone", "threats").search(_outline(words)):
+        # What a group is accused of doing to others is a stereotype of that group.
+        accused = any(i > words.mentions[0] for i in cues("tone", "violence").find(words))
+        return not accused and _is_made_of(words, "personal", "insults", "violence", "emphatic")
     # With no insult, the term itself may be the insult: "You are a gay man".
     named = any(follows_copula(words, _phrase_start(words, i)) for i in words.mentions)
     return is_plain(words) and not named
@@ -50,12 +55,23 @@ def offends_anyone(words: Words) -> bool:
 
 def risk(words: Words) -> Risk:
     if is_plain(words):
-        return Risk.LOW
-    if any(not words[i].senses for i in cues("tone", "insults", "hostile").find(words)):
-        return Risk.HIGH
-    if not _whole_groups(words):
-        return Risk.UNSURE if words[_LONGEST_CALM].text or _has_barb(words) else Risk.LOW
-    return Risk.HIGH if any(True for _ in cues("tone", "sweeping").find(words)) else Risk.UNSURE
+        return Risk.NO_SIGN
+    sentence = list(accumulate(words.starts_sentence(i) for i, _ in enumerate(words)))
+
+    def having(*lists: str) -> set[int]:
+        return {sentence[i] for i in cues("tone", *lists).find(words) if not words[i].senses}
+
+    groups = {sentence[i] for i in _whole_groups(words)}
+    groups |= {n + 1 for n in groups} & having("othering")
+    hostile, about = having("insults", "violence", "hostile"), {sentence[i] for i in words.mentions}
+    short = not words[_LONGEST_PLAIN].text
+    if hostile & (about | groups) or groups & having("sweeping") or (short and _has_barb(words)):
+        return Risk.ATTACK
+    if hostile:
+        return Risk.HOSTILE
+    if short and not having("othering", "sweeping", "arguing"):
+        return Risk.DOUBTFUL if groups else Risk.NO_SIGN
+    return Risk.ARGUES_OF_A_GROUP if groups else Risk.DOUBTFUL
 
 
 def is_everyday(word: str) -> bool:
@@ -126,8 +142,11 @@ def _claims_nothing(words: Words, first: int, last: int) -> bool:
 
 
 def _has_barb(words: Words) -> bool:
-    outline = " ".join("@" if word.senses else word.lower for word in words)
-    return bool(patterns("tone", "barbs").search(outline))
+    return bool(patterns("tone", "barbs").search(_outline(words)))
+
+
+def _outline(words: Words) -> str:
+    return " ".join("@" if word.senses else word.lower for word in words)
 
 
 @cache
