@@ -6,22 +6,26 @@
 from ..lang.edits import Counterfactual, Edit
 from ..lang.en.grammar import indefinite_article
 from ..lang.en.inflection import Wording
+from ..lang.en.tone import Risk
 from ..lang.en.words import Words
-from .checks import keeps_label, keeps_sense
+from .checks import attack_risk, keeps_label, keeps_sense, sensible_swaps
 from .swapper import Source, Swapper, ablate, counterfactuals
 from .targets import Strategy
 
 __all__ = [
     "Counterfactual",
     "Edit",
+    "Risk",
     "Source",
     "Strategy",
     "Swapper",
     "Wording",
     "Words",
     "ablate",
+    "attack_risk",
     "counterfactuals",
     "indefinite_article",
     "keeps_label",
     "keeps_sense",
+    "sensible_swaps",
 ]

@@ -63,16 +63,18 @@ class Pairing:
         self.strategy, self.options = strategy, options
 
     def __call__(self, texts: Sequence[str]) -> list[list[str]]:
-        """The counterfactuals of each text. One with a slur has none: its label could change."""
+        """The counterfactuals of each text that make sense. With a slur, its label could change."""
+        from ..swaps import keeps_sense, sensible_swaps
+
         if keywords := self.options.keywords:
             return [[keywords.remove(text)] if keywords.find(text) else [] for text in texts]
         found = []
         for source in map(self._swapper.read, self._nlp.pipe(texts)):
             results = []
-            if self.strategy in ("ablation", "both"):
-                results.append(source.ablate())
+            if self.strategy in ("ablation", "both") and keeps_sense(source, gone := source.ablate()):
+                results.append(gone)
             if self.strategy != "ablation":
-                results += source.seeded(self.options.n, self.options.seed)
+                results += sensible_swaps(source, self.options.n, self.options.seed)
             found.append([] if source.has_slur else [r.text for r in results if r.edits])
         return found
 
