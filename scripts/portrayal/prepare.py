@@ -84,7 +84,7 @@ def main(
     parts = {f"dev_{name}": [to_doc(nlp, row) for row in rows] for name, rows in held_out.items()}
     parts["dev"] = [doc for docs in parts.values() for doc in docs]
     # The frames can make a test sentence by chance, with some other group in it.
-    banned = {text for doc in parts["dev"] for text, _ in labelled(doc, DEFAULT_KEY)}
+    banned = {text for doc in parts["dev"] for text, _ in labelled([doc], DEFAULT_KEY)}
     for doc in nlp.pipe(pair[side] for pair in read_pairs() for side in ("higher", "lower")):
         view = BlindDoc(doc, DEFAULT_KEY)
         banned.update(view.sentences(), (text for _, text in view.targets()))
@@ -93,7 +93,7 @@ def main(
     allowed = {
         row
         for row, doc in docs.items()
-        if banned.isdisjoint(_letters(text) for text, _ in labelled(doc, DEFAULT_KEY))
+        if banned.isdisjoint(_letters(text) for text, _ in labelled([doc], DEFAULT_KEY))
     }
     parts["train"] = [docs[row] for row in train if row in allowed]
     output.mkdir(parents=True, exist_ok=True)

@@ -10,9 +10,18 @@ BREAK = ""
 _APOSTROPHES = "'’‘ʼʻ`´′＇"
 _HYPHENS = r"\-‐‑‒–−﹣－"
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-_ACCENTS = "\u0300-\u036f"
+# Marks that writers may leave out: accents, Hebrew and Arabic vowels, and Arabic's stretch
+_ACCENTS = "\u0300-\u036f\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u065f\u0670"
+# All combining marks, such as Hindi's vowels, are part of a word, though \w leaves them out.
+_MARKS = "".join(
+    mark
+    for mark in map(chr, (*range(0x300, 0x1E00), 0x3099, 0x309A, *range(0xA800, 0xAC00)))
+    if unicodedata.category(mark) in ("Mn", "Mc")
+)
+# Chinese has no spaces, and tokenizers cut it in different ways, so each character is a word.
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 _CLITIC = r"(?i:s|re|ve|ll|d)\b"
-_LETTERS = rf"(?:[^\W_ʼʻ][{_ACCENTS}]*)+"
+_LETTERS = rf"(?:[^\W_ʼʻ{_HAN}][{_MARKS}]*)+"
 _PIECE = re.compile(
     rf"""
     (?P<word>
@@ -21,6 +30,7 @@ _PIECE = re.compile(
                        |[{_APOSTROPHES}](?!{_CLITIC})        # Mi'kmaq, but no 's or 're
                      ){_LETTERS})*
       | [{_APOSTROPHES}]{_CLITIC}
+      | [{_HAN}]
       | \+
       | (?<=\w)@
     )
@@ -32,6 +42,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _DROPPED = re.compile(f"[.{_ACCENTS}{_APOSTROPHES}{_INVISIBLE}]")
+_BESIDE_HAN = re.compile(f"(?<=[{_HAN}]) | (?=[{_HAN}])")
 # Unicode does not decompose these into a letter and an accent.
 _BARRED = str.maketrans("łøđħıŧ", "lodhit")
 
@@ -53,7 +64,8 @@ def fold_words(text: str) -> tuple[str, ...]:
 
 def fold(text: str) -> str:
     """The spelling under which `text` is looked up: "Non‑Māori" gives "non maori"."""
-    return " ".join(word for word in fold_words(text) if word)
+    spaced = " ".join(word for word in fold_words(text) if word)
+    return spaced if spaced.isascii() else _BESIDE_HAN.sub("", spaced)
 
 
 def slug(text: str) -> str:

@@ -1,12 +1,23 @@
 """Reading and writing the mentions on a Doc, and the `identities` and `identity` extensions."""
 
+import hashlib
+from dataclasses import replace
+from functools import lru_cache
+
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
-from ..lexicon.identity import Identity, decode
-from .span_storage import AlignedGroup, aligned_spans
+from ..lexicon import Lexicon
+from ..lexicon.folding import split_words
+from ..lexicon.identity import Identity, decode, encode
+from ..lexicon.lexicon import summarize
+from .span_storage import aligned_spans, group_of
+from .span_storage import set_spans as set_spans
 
 DEFAULT_KEY = "identities"
+
+# The lexicons of this process's detectors, by the tag that their span groups carry
+_LEXICONS: dict[str, Lexicon] = {}
 
 
 def rejected_key(spans_key: str) -> str:
@@ -15,7 +26,7 @@ def rejected_key(spans_key: str) -> str:
 
 def mentions(doc: Doc, key: str = DEFAULT_KEY) -> list[Span]:
     """The spans under `key`, on the right tokens even if tokens were merged or split since."""
-    group = doc.spans.data.get(key)
+    group = group_of(doc, key)
     return aligned_spans(group) if group else []
 
 
@@ -24,15 +35,72 @@ def identity_of(span: Span) -> Identity | None:
     # Entity linkers use kb_id too, and unlike us they also set it on the tokens.
     if not (span.kb_id and span.label) or span[0].ent_kb_id == span.kb_id:
         return None
-    return decode(span.label_, span.kb_id_)
+    return read_record(span.label_, span.kb_id_)
 
 
-def set_spans(doc: Doc, key: str, spans: list[Span]) -> None:
-    doc.spans.data[key] = AlignedGroup(doc, name=key, spans=spans)
+def write_record(identity: Identity) -> str:
+    """A mention's `kb_id`. displaCy puts that into its page as it is, so it is an HTML comment."""
+    return f"<!--{encode(identity)}-->"
+
+
+@lru_cache(maxsize=1 << 15)
+def read_record(group: str, kb_id: str) -> Identity:
+    return decode(group, kb_id.removeprefix("<!--").removesuffix("-->"))
+
+
+@lru_cache(maxsize=1 << 15)
+def with_reason(group: str, kb_id: str, reason: str) -> str:
+    return write_record(replace(read_record(group, kb_id), reason=reason))
+
+
+def lexicon_of(doc: Doc, key: str = DEFAULT_KEY) -> Lexicon:
+    """The lexicon that found a Doc's mentions, or the packaged one if no pipeline here has it."""
+    group = group_of(doc, key)
+    found = None if group is None else _LEXICONS.get(group.attrs.get("lexicon"))
+    return Lexicon.default() if found is None else found
+
+
+class Registration:
+    """Makes a lexicon known to `lexicon_of`, also where it is unpickled."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        # For the span groups that the lexicon finds
+        self.attrs: dict[str, str] = {}
+        if lexicon.entries != Lexicon.default().entries:
+            tag = hashlib.blake2b(repr(lexicon.entries).encode(), digest_size=5).hexdigest()
+            _LEXICONS.setdefault(tag, lexicon)
+            self.attrs["lexicon"] = tag
+
+    def __reduce__(self) -> tuple[type["Registration"], tuple[Lexicon]]:
+        return Registration, (self._lexicon,)
+
+
+def term_range(span: Span) -> tuple[int, int]:
+    """The characters of a mention's term. Its tokens may hold more: "gaY.", or a merged phrase."""
+    text, offset = span.text, span.start_char
+    if text.isascii() and text.isalpha():
+        return offset, span.end_char
+    identity, doc = identity_of(span), span.doc
+    if identity or len(span) == 1:
+        for lexicon in [*(lexicon_of(doc, key) for key in doc.spans), Lexicon.default()]:
+            if places := _places(lexicon, text, identity.term if identity else None):
+                start, end = places[span.id if span.id < len(places) else 0]
+                return offset + start, offset + end
+    words = [(start, end) for word, start, end in split_words(text) if word] or [(0, len(text))]
+    return offset + words[0][0], offset + words[-1][1]
+
+
+@lru_cache(maxsize=4096)
+def _places(lexicon: Lexicon, text: str, term: str | None) -> list[tuple[int, int]]:
+    """Where a term stands in a text. With no term named, where the text's only one does."""
+    found = lexicon.find(text)
+    wanted = (summarize(match.senses).term == term if term else len(found) == 1 for match in found)
+    return [(start, end) for (start, end, _), keep in zip(found, wanted, strict=True) if keep]
 
 
 def require_mentions(doc: Doc, key: str, component: str) -> None:
-    if key not in doc.spans.data:
+    if group_of(doc, key) is None:
         raise InputError(
             f'{component} found no doc.spans["{key}"]. Add tidal_matcher or identity_ner before '
             "it, with the same spans_key."

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from ..lang.en.words import Words
 from ..lexicon import Entry, Form, Lexicon, Match, Sense
 from ..lexicon.folding import slug
-from ..lexicon.identity import decode
 from ..pipeline.mentions import mentions, rejected_key
 
 if TYPE_CHECKING:
@@ -30,7 +29,9 @@ def _unlisted(span: "Span", lexicon: Lexicon) -> list[Match]:
     """A mention that a recogniser or another lexicon found, described by its own record."""
     if not span.label_ or not any(character.isalnum() for character in span.text):
         return []
-    identity = decode(span.label_, span.kb_id_ or slug(span.text))
+    from ..pipeline.mentions import read_record
+
+    identity = read_record(span.label_, span.kb_id_ or slug(span.text))
     axis = next((e.axis for e in lexicon if e.subgroups[0] in identity.subgroups), "")
     entry = Entry(
         term=span.text,

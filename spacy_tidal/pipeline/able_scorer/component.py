@@ -57,7 +57,7 @@ def make_able_scorer(
         triplet_weight=triplet_weight,
         head_rate=head_rate,
         store_embedding=store_embedding,
-    )
+    ).added_to(nlp)
 
 
 class AbleScorer(PretrainedPipe):
@@ -86,6 +86,8 @@ class AbleScorer(PretrainedPipe):
         self.store_embedding = store_embedding
 
     def predict(self, docs: Iterable[Doc]) -> list[dict[str, Any] | None]:
+        docs = list(docs)
+        self._check_docs(docs)
         self._require_trained()
         texts = [doc.text for doc in docs]
         results: list[dict[str, Any] | None] = [None] * len(texts)

@@ -13,12 +13,13 @@ from thinc.api import Model, Optimizer
 
 from ...errors import InputError
 from ...resources import DATA
+from .language import EnglishParts
 from .stored import Stored
 
 PACKAGED = "packaged"
 
 
-class PretrainedPipe(Stored, TrainablePipe):
+class PretrainedPipe(EnglishParts, Stored, TrainablePipe):
     """Loads its weights on first use, unless a saved pipeline has brought its own.
 
     `weights` is "packaged", the path of a weights file, or None for a model that is to be trained.
@@ -34,6 +35,10 @@ class PretrainedPipe(Stored, TrainablePipe):
         self.weights = weights
         self._has_parameters = False
         self._is_trained = False
+
+    def _english_part(self) -> tuple[str, str] | None:
+        advice = "Set weights to null, and train it on your language."
+        return ("the packaged weights", advice) if self.weights == PACKAGED else None
 
     def _load_weights(self, path: Path) -> None:
         raise NotImplementedError
@@ -62,6 +67,7 @@ class PretrainedPipe(Stored, TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if batch := [example for example in examples if self._teaches(example)]:
+            self._check_docs([batch[0].predicted])
             self.initialize(lambda: batch)
             losses[self.name] += self._learn(batch, drop)
             self._is_trained = True

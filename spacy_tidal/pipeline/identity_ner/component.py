@@ -17,12 +17,11 @@ from spacy.vocab import Vocab
 from thinc.api import Model, set_dropout_rate, to_numpy
 
 from ...lexicon import GROUPS, Identity, LexiconSource, fold
-from ...lexicon.identity import decode, encode
 from ...models.able_loss import cross_entropy
 from ...models.recognizer import CLASSES, load_parameters, save_parameters
 from ..base.pretrained import PACKAGED, PretrainedPipe
-from ..mentions import DEFAULT_KEY, mentions, rejected_key, set_spans
-from ..person_disambiguator.verdicts import with_reason
+from ..mentions import DEFAULT_KEY, mentions, read_record, rejected_key, with_reason, write_record
+from ..span_storage import set_spans
 from ..tidal_matcher.scanner import Found, Term
 from ..tidal_matcher.uses_lexicon import UsesLexicon
 
@@ -75,7 +74,7 @@ def make_identity_ner(
         lexicon=lexicon,
         new_term_threshold=new_term_threshold,
         spans_key=spans_key,
-    )
+    ).added_to(nlp)
 
 
 class IdentityNer(UsesLexicon, PretrainedPipe):
@@ -104,8 +103,9 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Span]]:
         """The spans of each Doc; a rejected one has a reason."""
-        self._require_trained()
         batch = list(docs)
+        self._check_docs(batch)
+        self._require_trained()
         candidates = self._candidates(batch)
         if not any(candidates):
             return [[] for _ in batch]
@@ -129,7 +129,11 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
             taken = _tokens(kept + rejected)
             for span in spans:
                 if taken.isdisjoint(range(span.start, span.end)):
-                    (rejected if decode(span.label_, span.kb_id_).reason else kept).append(span)
+                    (rejected if read_record(span.label_, span.kb_id_).reason else kept).append(
+                        span
+                    )
+            if self.spans_key not in doc.spans:
+                set_spans(doc, self.spans_key, [], self._registration.attrs)
             for key, group in zip(keys, (kept, rejected), strict=True):
                 set_spans(doc, key, sorted(group, key=lambda span: span.start))
 
@@ -145,6 +149,9 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         """Write the parameters as a file for the `weights` setting."""
         self._require_trained()
         save_parameters(self.model, Path(path))
+
+    def _english_part(self) -> tuple[str, str] | None:
+        return PretrainedPipe._english_part(self) or UsesLexicon._english_part(self)
 
     def _candidates(self, docs: list[Doc]) -> list[list[Candidate]]:
         found = zip(docs, self._scanner(docs), strict=True)
@@ -163,9 +170,11 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         start, end, term = candidate
         if term is None:
             word = fold(doc[start].text)
-            return Span(doc, start, end, group, kb_id=encode(Identity(word, (group,), (word,), ())))
+            return Span(
+                doc, start, end, group, kb_id=write_record(Identity(word, (group,), (word,), ()))
+            )
         kb_id = term.kb_id
-        if probability < 0.5 and decode(term.label, kb_id).ambiguous:
+        if probability < 0.5 and read_record(term.label, kb_id).ambiguous:
             reason = f"identity_ner: probability {int(probability * 100) / 100:.2f}"
             kb_id = with_reason(term.label, kb_id, reason)
         return Span(doc, start, end, term.label, kb_id=kb_id)

@@ -7,13 +7,21 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ...errors import InputError
-from ...lexicon.identity import decode
 from ..base.batched import BatchedPipe
+from ..base.language import EnglishParts
 from ..base.stored import Stored
-from ..mentions import DEFAULT_KEY, mentions, rejected_key, require_mentions, set_spans
+from ..mentions import (
+    DEFAULT_KEY,
+    mentions,
+    read_record,
+    rejected_key,
+    require_mentions,
+    with_reason,
+)
+from ..span_storage import group_of, is_made_by, set_spans
 from .context_method import ContextMethod
 from .parse_method import ParseMethod
-from .verdicts import Doubt, Method, with_reason
+from .verdicts import Doubt, Method
 
 
 @Language.factory(
@@ -25,10 +33,10 @@ from .verdicts import Doubt, Method, with_reason
 def make_person_disambiguator(
     nlp: Language, name: str, method: str, spans_key: str
 ) -> "PersonDisambiguator":
-    return PersonDisambiguator(name=name, method=method, spans_key=spans_key)
+    return PersonDisambiguator(name=name, method=method, spans_key=spans_key).added_to(nlp)
 
 
-class PersonDisambiguator(Stored, BatchedPipe):
+class PersonDisambiguator(EnglishParts, Stored, BatchedPipe):
     """Moves such matches from `doc.spans[spans_key]` to `doc.spans[spans_key + "_rejected"]`."""
 
     def __init__(
@@ -47,18 +55,29 @@ class PersonDisambiguator(Stored, BatchedPipe):
         self.spans_key = spans_key
         self._method: Method = ContextMethod() if method == "context" else ParseMethod(method)
 
+    def _english_part(self) -> tuple[str, str]:
+        return "weights and word lists", "Leave it out: tidal_matcher works without it."
+
     def _annotate(self, docs: Sequence[Doc]) -> None:
+        self._check_docs(docs)
+        matched = [doc for doc in docs if is_made_by(doc, self.spans_key, "matcher")]
+        self._set_aside(docs)
+        for doc in matched if self._method.is_default else ():
+            group = group_of(doc, self.spans_key)
+            group.origin = "detector", len(doc), len(group)
+
+    def _set_aside(self, docs: Sequence[Doc]) -> None:
         key = rejected_key(self.spans_key)
         doubted: list[tuple[Doc, list[Span]]] = []
         doubts: list[Doubt] = []
         for doc in docs:
             require_mentions(doc, self.spans_key, self.name)
             self._method.check(doc)
-            if key not in doc.spans.data:
+            if group_of(doc, key) is None:
                 set_spans(doc, key, [])
             spans, before = mentions(doc, self.spans_key), len(doubts)
             for span in spans:
-                identity = decode(span.label_, span.kb_id_)
+                identity = read_record(span.label_, span.kb_id_)
                 if identity.ambiguous:
                     doubts.append((len(doubted), span, identity.term))
             if len(doubts) > before:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy
 from spacy.tokens import Doc
 
 from ...models.context_model import ContextModel
@@ -18,6 +19,13 @@ class ContextMethod:
     @cached_property
     def model(self) -> ContextModel:
         return ContextModel.packaged()
+
+    @cached_property
+    def is_default(self) -> bool:
+        own, packaged = self.model.arrays, ContextModel.packaged().arrays
+        return own is packaged or all(
+            numpy.array_equal(own.get(k, ()), packaged[k]) for k in packaged
+        )
 
     def probabilities(self, docs: Sequence[Doc], doubts: Sequence[Doubt]) -> Iterator[float]:
         model = self.model
@@ -41,3 +49,4 @@ class ContextMethod:
 
     def restore(self, state: dict[str, Any]) -> None:
         self.model = ContextModel(state)
+        vars(self).pop("is_default", None)

@@ -30,6 +30,8 @@ _NAME_ENTITIES = {
 
 
 class ParseMethod:
+    is_default = False
+
     def __init__(self, name: str) -> None:
         self.name = name
 

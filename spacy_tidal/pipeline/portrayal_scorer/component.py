@@ -17,9 +17,10 @@ from ...models.trained_part import load_trained_part, save_trained_part
 from ..able_scorer.component import is_blank
 from ..able_scorer.labels import DIMENSIONS
 from ..base.pretrained import PACKAGED, PretrainedPipe
-from ..mentions import DEFAULT_KEY, mentions, set_spans
+from ..mentions import DEFAULT_KEY, mentions
+from ..span_storage import set_spans
 from .record import Portrayal, portrayal_of, set_portrayal
-from .view import BlindDoc
+from .view import blind_docs
 
 DEFAULT_CONFIG = {
     "model": {"@architectures": "spacy_tidal.PortrayalTransformer.v1", "name": SMALL_ENCODER},
@@ -39,7 +40,9 @@ _BATCH = 2048
 def make_portrayal_scorer(
     nlp: Language, name: str, model: Model, weights: str | None, spans_key: str
 ) -> "PortrayalScorer":
-    return PortrayalScorer(nlp.vocab, model, name, weights=weights, spans_key=spans_key)
+    return PortrayalScorer(nlp.vocab, model, name, weights=weights, spans_key=spans_key).added_to(
+        nlp
+    )
 
 
 class Reading(NamedTuple):
@@ -68,10 +71,11 @@ class PortrayalScorer(PretrainedPipe):
 
     def predict(self, docs: Iterable[Doc], *, whole: bool = True) -> list[Reading]:
         """Without `whole` only the mentions are scored, which is several times faster."""
+        docs = list(docs)
+        self._check_docs(docs)
         self._require_trained()
         views = []
-        for doc in docs:
-            view = BlindDoc(doc, self.spans_key)
+        for doc, view in zip(docs, blind_docs(docs, self.spans_key), strict=True):
             sentences = view.sentences() if whole and not is_blank(doc.text) else []
             views.append((sentences, view.targets()))
         texts = [text for sentences, _ in views for text in sentences]
@@ -126,7 +130,7 @@ class PortrayalScorer(PretrainedPipe):
 
     def _learn(self, examples: list[Example], drop: float) -> float:
         # `drop` cannot reach the encoder, whose dropout is set in `transformer_config`.
-        rows = [row for eg in examples for row in labelled(eg.reference, self.spans_key)]
+        rows = list(labelled([example.reference for example in examples], self.spans_key))
         scores, backprop = self.model.begin_update([text for text, _ in rows])
         truths = [[truth[name] for name in DIMENSIONS] for _, truth in rows]
         loss, gradient = squared_error(self.model.ops, scores, truths)
@@ -137,14 +141,14 @@ class PortrayalScorer(PretrainedPipe):
         load_trained_part(self.model, path)
 
 
-def labelled(doc: Doc, key: str) -> Iterator[tuple[str, Portrayal]]:
-    """What the model sees of a gold Doc, each with its label."""
-    view = BlindDoc(doc, key)
-    if truth := portrayal_of(doc):
-        yield from ((sentence, truth) for sentence in view.sentences())
-    for span, sentence in view.targets():
-        if truth := portrayal_of(span):
-            yield sentence, truth
+def labelled(docs: list[Doc], key: str) -> Iterator[tuple[str, Portrayal]]:
+    """What the model sees of gold Docs, each with its label."""
+    for doc, view in zip(docs, blind_docs(docs, key), strict=True):
+        if truth := portrayal_of(doc):
+            yield from ((sentence, truth) for sentence in view.sentences())
+        for span, sentence in view.targets():
+            if truth := portrayal_of(span):
+                yield sentence, truth
 
 
 def _pearson(pairs: list[tuple[Portrayal, Portrayal]], name: str) -> float | None:

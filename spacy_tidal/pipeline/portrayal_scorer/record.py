@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ...errors import InputError
 from ..able_scorer.labels import DIMENSIONS
+from ..span_storage import extension_key, values_within
 
 
 class Portrayal(dict[str, Any]):
@@ -23,7 +24,7 @@ class Portrayal(dict[str, Any]):
 
 
 def portrayal_of(owner: Doc | Span) -> Portrayal | None:
-    stored = _store(owner).get(_key(owner))
+    stored = owner.doc.user_data.get(extension_key(owner, "portrayal"))
     if stored is None and isinstance(owner, Span) and owner.kb_id:
         stored = _before_merging(owner)
     return None if stored is None else Portrayal(stored)
@@ -32,7 +33,7 @@ def portrayal_of(owner: Doc | Span) -> Portrayal | None:
 def set_portrayal(owner: Doc | Span, scores: Mapping[str, float | None] | None) -> None:
     """Store plain floats, which survive DocBin, JSON, pickle and `n_process`."""
     if scores is None:
-        _store(owner).pop(_key(owner), None)
+        owner.doc.user_data.pop(extension_key(owner, "portrayal"), None)
         return
     given = {name: float(score) for name, score in scores.items() if score is not None}
     if not all(name in DIMENSIONS and -1 <= score <= 1 for name, score in given.items()):
@@ -40,30 +41,19 @@ def set_portrayal(owner: Doc | Span, scores: Mapping[str, float | None] | None) 
             f"The portrayal of {owner.text[:60]!r} is {dict(scores)}. Give agency and beliefs "
             'from -1 to 1, as in {"agency": 0.5, "beliefs": 0.0}.'
         )
-    _store(owner)[_key(owner)] = {name: given.get(name) for name in DIMENSIONS}
-
-
-def _store(owner: Doc | Span) -> dict[Any, Any]:
-    return owner.doc.user_data
-
-
-def _key(owner: Doc | Span) -> tuple[Any, ...]:
-    # spaCy's own key for an extension, which `Doc.from_docs` and `to_json` know how to move.
-    if isinstance(owner, Span):
-        return "._.", "portrayal", owner.start_char, owner.end_char
-    return "._.", "portrayal", None, None
+    owner.doc.user_data[extension_key(owner, "portrayal")] = {
+        name: given.get(name) for name in DIMENSIONS
+    }
 
 
 def _before_merging(span: Span) -> Any:
     """A mention widens when its tokens are merged, and its score stays under the old offsets."""
-    start, end, stored = span.start_char, span.end_char, _store(span)
-    keys = (key for key in stored if isinstance(key, tuple) and key[:2] == ("._.", "portrayal"))
-    inside = sorted(key for key in keys if key[2] is not None and start <= key[2] <= key[3] <= end)
+    start, end, inside = span.start_char, span.end_char, values_within(span, "portrayal")
     for group in span.doc.spans.values() if inside else ():
         # Several mentions can end up on one token, and they keep their order.
         merged = [s.kb_id for s in group if start <= s.start_char and s.end_char <= end]
         if span.kb_id in merged and len(merged) == len(inside):
-            return stored[inside[merged.index(span.kb_id)]]
+            return inside[merged.index(span.kb_id)]
     return None
 
 

@@ -1,18 +1,20 @@
 """Which characters of a Doc to mask, and which mentions to score."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 
 from spacy.tokens import Doc, Span
 
-from ...lexicon import Lexicon
-from ...lexicon.lexicon import summarize
-from ..defaults import make_pipeline
-from ..mentions import DEFAULT_KEY, identity_of, mentions, rejected_key
-from .blinding import BlindText, Range
+from ..base.language import is_english
+from ..mentions import DEFAULT_KEY, mentions, rejected_key, require_mentions, term_range
+from ..person_disambiguator import PersonDisambiguator
+from ..span_storage import is_made_by
+from ..tidal_matcher import TidalMatcher
+from .blinding import BlindText
 
-_CORE = re.compile(r"\w(?:.*[\w+])?", re.DOTALL)
+# The mentions, and the matches that were set aside
+Matches = list[list[Span]]
+
 # The disambiguator may keep "Black" and drop "white" in one and the same place, so what it drops
 # is masked too. Not so in these groups, whose other senses are wording: "paralysed", "old ways".
 _MEANINGFUL = ("DISABILITY", "AGE")
@@ -25,12 +27,12 @@ class BlindDoc:
     for some groups only. Where no detector ran, they are the ones to score.
     """
 
-    def __init__(self, doc: Doc, key: str) -> None:
-        found, rejected = _default_matches(doc)
+    def __init__(self, doc: Doc, key: str, matches: Matches | None = None) -> None:
+        found, rejected = matches or _default_matches([doc], key)[0]
         doubtful = [span for span in rejected if span.label_ not in _MEANINGFUL]
         spans = mentions(doc, key) if key in doc.spans else found
-        self._own = [(span, _term_range(span)) for span in spans if len(span)]
-        hidden = {term for _, term in self._own}.union(map(_term_range, found + doubtful))
+        self._own = [(span, term_range(span)) for span in spans if len(span)]
+        hidden = {term for _, term in self._own}.union(map(term_range, found + doubtful))
         self._blind = BlindText(doc.text, hidden)
 
     def targets(self) -> list[tuple[Span, str]]:
@@ -41,31 +43,45 @@ class BlindDoc:
         return self._blind.sentences()
 
 
-def _default_matches(doc: Doc) -> list[list[Span]]:
-    """The mentions, and the matches that were set aside."""
+def blind_docs(docs: Sequence[Doc], key: str) -> list[BlindDoc]:
+    pairs = zip(docs, _default_matches(docs, key), strict=True)
+    return [BlindDoc(doc, key, matches) for doc, matches in pairs]
+
+
+def _default_matches(docs: Sequence[Doc], key: str) -> list[Matches]:
+    """The pipeline's own matches if they are the default detector's, or else that one's."""
+    found: list[Matches] = [[[], []] for _ in docs]
+    waiting = []
+    for index, doc in enumerate(docs):
+        if not is_english(doc.lang_):
+            require_mentions(doc, key, "portrayal_scorer")
+        elif own := next((k for k in (key, DEFAULT_KEY) if is_made_by(doc, k, "detector")), None):
+            found[index] = _matches(doc, own)
+        else:
+            waiting.append(index)
+    if waiting:
+        matcher, disambiguator = _default_detector()
+        detected = disambiguator.pipe(matcher.pipe(_bare(docs[index]) for index in waiting))
+        for index, bare in zip(waiting, detected, strict=True):
+            found[index] = [
+                [
+                    Span(docs[index], s.start, s.end, s.label, kb_id=s.kb_id, span_id=s.id)
+                    for s in spans
+                ]
+                for spans in _matches(bare, DEFAULT_KEY)
+            ]
+    return found
+
+
+def _matches(doc: Doc, key: str) -> Matches:
+    return [mentions(doc, key), mentions(doc, rejected_key(key))]
+
+
+def _bare(doc: Doc) -> Doc:
     words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
-    bare = Doc(doc.vocab, words=words, spaces=spaces)
-    for component in _default_detector():
-        bare = component(bare)
-    return [
-        [Span(doc, s.start, s.end, label=s.label, kb_id=s.kb_id) for s in mentions(bare, key)]
-        for key in (DEFAULT_KEY, rejected_key(DEFAULT_KEY))
-    ]
+    return Doc(doc.vocab, words=words, spaces=spaces)
 
 
 @cache
-def _default_detector() -> list[Callable[[Doc], Doc]]:
-    return [component for _, component in make_pipeline().pipeline]
-
-
-def _term_range(span: Span) -> Range:
-    """The term alone: its tokens may hold glued punctuation, or a whole merged phrase."""
-    text, offset = span.text, span.start_char
-    if not text.isalpha():
-        identity = identity_of(span)
-        for match in Lexicon.default().find(text) if identity else ():
-            if identity and summarize(match.senses).term == identity.term:
-                return offset + match.start, offset + match.end
-        if core := _CORE.search(text):
-            return offset + core.start(), offset + core.end()
-    return offset, span.end_char
+def _default_detector() -> tuple[TidalMatcher, PersonDisambiguator]:
+    return TidalMatcher(), PersonDisambiguator()

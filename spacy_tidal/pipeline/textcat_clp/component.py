@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...errors import InputError
 from ...models.clp_loss import Array, cross_entropy, pairing_loss, probabilities
+from ..base.language import EnglishParts
 
 Pairing = Callable[[Sequence[str]], list[list[str]]]
 
@@ -44,12 +45,19 @@ def make_textcat_clp(
     threshold: float,
 ) -> "PairedTextCategorizer":
     pairing = counterfactuals(strategy)
+    is_ours = getattr(counterfactuals, "__module__", "").startswith("spacy_tidal.")
     return PairedTextCategorizer(
-        nlp, model, name, pairing=pairing, clp_weight=clp_weight, threshold=threshold
-    )
+        nlp,
+        model,
+        name,
+        pairing=pairing,
+        clp_weight=clp_weight,
+        threshold=threshold,
+        english_pairs=is_ours and strategy != "keyword_ablation",
+    ).added_to(nlp)
 
 
-class PairedTextCategorizer(TextCategorizer):
+class PairedTextCategorizer(EnglishParts, TextCategorizer):
     """Adds to the cross-entropy the distance between a text's logits and its counterfactuals'."""
 
     def __init__(
@@ -61,6 +69,7 @@ class PairedTextCategorizer(TextCategorizer):
         pairing: Pairing,
         clp_weight: float,
         threshold: float,
+        english_pairs: bool = False,
     ) -> None:
         if not 0 <= clp_weight < float("inf"):
             raise InputError(f"clp_weight is {clp_weight}; it must be 0 or more.")
@@ -72,6 +81,7 @@ class PairedTextCategorizer(TextCategorizer):
         super().__init__(nlp.vocab, model, name, threshold=threshold, scorer=None)
         self.cfg.update(format=1, exclusive=False, gives_logits=True)
         self.pairing, self.clp_weight = pairing, clp_weight
+        self._english_pairs = english_pairs
         self._tokenizer = nlp.tokenizer
         self._cache: dict[str, list[Array]] = {}
         self._cached_tokens = 0
@@ -136,6 +146,7 @@ class PairedTextCategorizer(TextCategorizer):
         validate_examples(examples, "textcat_clp.update")
         if not any(len(example.predicted) for example in examples):
             return losses
+        self._check_language(self.vocab.lang)
         pairs = self._counterfactuals(examples) if self.clp_weight else []
         set_dropout_rate(self.model, drop)
         # One pass for the texts and their counterfactuals, since layers keep one pass's state.
@@ -175,6 +186,10 @@ class PairedTextCategorizer(TextCategorizer):
             positive_label=self.cfg["positive_label"],
             threshold=None if exclusive else self.cfg["threshold"],
         )
+
+    def _english_part(self) -> tuple[str, str] | None:
+        advice = 'Use the strategy "keyword_ablation", or a counterfactuals function of your own.'
+        return ("counterfactuals", advice) if self._english_pairs and self.clp_weight else None
 
     def _validate_categories(self, examples: Iterable[Example]) -> None:
         for example in examples:

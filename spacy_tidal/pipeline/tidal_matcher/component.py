@@ -10,7 +10,8 @@ from ...errors import InputError
 from ...lexicon import LexiconSource
 from ..base.batched import BatchedPipe
 from ..base.stored import Stored
-from ..mentions import DEFAULT_KEY, rejected_key, set_spans
+from ..mentions import DEFAULT_KEY, rejected_key
+from ..span_storage import drop_spans, set_spans
 from .uses_lexicon import UsesLexicon
 
 
@@ -27,7 +28,10 @@ def make_tidal_matcher(
     match: str,
     spans_key: str,
 ) -> "TidalMatcher":
-    return TidalMatcher(name=name, lexicon=lexicon, groups=groups, match=match, spans_key=spans_key)
+    matcher = TidalMatcher(
+        name=name, lexicon=lexicon, groups=groups, match=match, spans_key=spans_key
+    )
+    return matcher.added_to(nlp)
 
 
 class TidalMatcher(UsesLexicon, Stored, BatchedPipe):
@@ -49,12 +53,16 @@ class TidalMatcher(UsesLexicon, Stored, BatchedPipe):
         self.spans_key = spans_key
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        rejected = rejected_key(self.spans_key)
+        self._check_docs(docs)
+        rejected, attrs = rejected_key(self.spans_key), self._registration.attrs
+        is_default = not (attrs or self._by_lemma)
         for doc, found in zip(docs, self._scanner(docs), strict=True):
             spans = [Span(doc, i, j, term.label, None, None, term.kb_id) for i, j, term in found]
-            set_spans(doc, self.spans_key, spans)
+            group = set_spans(doc, self.spans_key, spans, attrs)
+            if is_default:
+                group.origin = "matcher", len(doc), len(spans)
             # What an earlier run set aside is among the matches again.
-            doc.spans.data.pop(rejected, None)
+            drop_spans(doc, rejected)
 
     def _dump(self) -> dict[str, Any]:
         return self._dump_lexicon()

@@ -11,10 +11,10 @@ from spacy.tokens import Doc
 
 from ...lexicon import Lexicon, Sense
 from ...lexicon.folding import BREAK, fold_words
-from ...lexicon.identity import encode
 from ...lexicon.lexicon import summarize
 from ...lexicon.trie import build_trie
 from ...models.type_cache import TypeCache
+from ..mentions import write_record
 
 # A token's code has three fields. From the top: the number of the term that it is, or 0; a bit
 # for each word that can follow it in a longer term; and the bit of its own first word. Words share
@@ -40,7 +40,7 @@ class Term:
         if name not in ("kb_id", "label"):
             raise AttributeError(name)
         identity = summarize(self.senses)
-        self.label, self.kb_id = identity.groups[0], encode(identity)
+        self.label, self.kb_id = identity.groups[0], write_record(identity)
         return getattr(self, name)
 
 
@@ -55,7 +55,7 @@ class Scanner:
     Array steps pick the few tokens at which a term may start, and a trie is followed from those.
     """
 
-    def __init__(self, lexicon: Lexicon, *, by_lemma: bool = False) -> None:
+    def __init__(self, lexicon: Lexicon, by_lemma: bool = False) -> None:
         index = lexicon.index
         if by_lemma:
             # Plurals stay, because spaCy's lemmatizer leaves "Muslims" as it is.
@@ -64,12 +64,16 @@ class Scanner:
                 for words, senses in index.items()
                 if any(sense.form.role in ("head", "plural") for sense in senses)
             }
-        self._by_lemma = by_lemma
+        self._lexicon, self._by_lemma = lexicon, by_lemma
         self._terms = [Term(senses) for senses in index.values()]
         self._trie = build_trie((words, number) for number, words in enumerate(index, 1))
         self._later_words = {word for words in index for word in words[1:]}
         self._codes = TypeCache(self._code)
         self._words: dict[int, tuple[str, ...]] = {}
+
+    def __reduce__(self) -> tuple[type["Scanner"], tuple[Lexicon, bool]]:
+        # The codes are large, and hold hashes that differ in another process.
+        return Scanner, (self._lexicon, self._by_lemma)
 
     def __call__(self, docs: Sequence[Doc]) -> list[list[Found]]:
         """The longest matches of each Doc, in order."""

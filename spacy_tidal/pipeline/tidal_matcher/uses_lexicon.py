@@ -7,10 +7,12 @@ from typing import Any
 
 from ...errors import InputError
 from ...lexicon import Lexicon, LexiconSource, files
+from ..base.language import EnglishParts
+from ..mentions import Registration
 from .scanner import Scanner
 
 
-class UsesLexicon:
+class UsesLexicon(EnglishParts):
     spans_key: str
 
     def __init__(
@@ -21,7 +23,7 @@ class UsesLexicon:
         self.groups = groups
         self._source = source
         self._by_lemma = by_lemma
-        if source is not None:
+        if source is not None or groups is not None:
             # Read the file now, as it is. Any error waits for first use, because `spacy.load`
             # also comes through here, before it hands over the pipeline's own copy.
             with suppress(InputError):
@@ -29,8 +31,28 @@ class UsesLexicon:
 
     def use_lexicon(self, lexicon: Lexicon) -> None:
         self._whole = lexicon
-        for derived in ("lexicon", "_scanner"):
+        for derived in ("lexicon", "_scanner", "_registration", "_has_packaged"):
             vars(self).pop(derived, None)
+        # Now, because with `n_process` only other processes ever match.
+        with suppress(InputError):
+            self._registration = Registration(self.lexicon)
+
+    @cached_property
+    def _registration(self) -> Registration:
+        return Registration(self.lexicon)
+
+    @cached_property
+    def _has_packaged(self) -> bool:
+        """Whether the lexicon is mostly the packaged one, or holds most of it."""
+        if "_whole" not in vars(self):
+            parts = self._source if isinstance(self._source, list | tuple) else [self._source]
+            return None in parts or "default" in parts
+        own, packaged = set(self._whole), set(Lexicon.default())
+        return len(own & packaged) > min(len(own), len(packaged)) / 2
+
+    def _english_part(self) -> tuple[str, str] | None:
+        advice = 'Give it a lexicon of your own, without "default".'
+        return ("the packaged lexicon", advice) if self._has_packaged else None
 
     @cached_property
     def _whole(self) -> Lexicon:
@@ -55,6 +77,3 @@ class UsesLexicon:
     def _setting(self) -> int | None:
         # A checksum, so that the state holds no path.
         return None if self._source is None else zlib.crc32(str(self._source).encode())
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_scanner"}
