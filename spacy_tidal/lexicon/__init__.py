@@ -3,8 +3,8 @@
 from .folding import fold
 from .forms import Form
 from .identity import Identity
-from .lexicon import Lexicon, LexiconSource, Match, Sense
-from .schema import GROUPS, Entry
+from .lexicon import Lexicon, LexiconSource, Match
+from .schema import GROUPS, Entry, Sense
 
 __all__ = [
     "GROUPS",

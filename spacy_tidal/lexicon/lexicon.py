@@ -13,7 +13,7 @@ from . import files
 from .folding import BREAK, fold_words, split_words
 from .forms import Form
 from .identity import Identity
-from .schema import Entry
+from .schema import Entry, Sense
 from .trie import Trie, build_trie, search
 
 _Part = Union[str, PathLike[str], "Lexicon"]
@@ -22,20 +22,6 @@ LexiconSource = _Part | Sequence[_Part] | None
 # A term with senses in several files takes its label from the earliest.
 _DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")
 _PHRASES = ("possessive", "compound")
-
-
-class Sense(NamedTuple):
-    """One reading of a written form: the entry, and which of its forms this is."""
-
-    entry: Entry
-    form: Form
-
-    @property
-    def other_meanings(self) -> tuple[str, ...]:
-        # "Christian" is a name and "Polish" a language, but "Christianity" and "Pole" are neither.
-        if self.form.role in ("abstract", "noun"):
-            return tuple(kind for kind in self.entry.other_meanings if kind == "word")
-        return self.entry.other_meanings
 
 
 class Match(NamedTuple):
@@ -146,11 +132,11 @@ class Lexicon:
     @cached_property
     def _phrases(self) -> dict[tuple[str, ...], tuple[Sense, ...]]:
         """Compounds and possessives can be looked up, but a mention is never one of them."""
-        phrases: dict[tuple[str, ...], tuple[Sense, ...]] = defaultdict(tuple)
+        phrases: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
         for entry in self:
             if entry.relation in _PHRASES:
-                phrases[_key(entry.written)] += (Sense(entry, Form(entry.written, "variant")),)
-        return dict(phrases)
+                phrases[_key(entry.written)].append(Sense(entry, Form(entry.written, "variant")))
+        return {key: tuple(senses) for key, senses in phrases.items()}
 
     @cached_property
     def _trie(self) -> Trie:
@@ -173,11 +159,8 @@ def summarize(senses: Sequence[Sense]) -> Identity:
 
 def _key(text: str) -> tuple[str, ...]:
     words = fold_words(text)
-    while words and words[0] == BREAK:
-        words = words[1:]
-    while words and words[-1] == BREAK:
-        words = words[:-1]
-    return words
+    kept = [index for index, word in enumerate(words) if word != BREAK]
+    return words[kept[0] : kept[-1] + 1] if kept else ()
 
 
 def _is_own(sense: Sense) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import product
 from typing import IO
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
@@ -47,7 +48,10 @@ def stream_entries(stream: IO[bytes], name: str) -> Iterator[Element]:
             "Remove the <!ENTITY> declarations, and write their text in place."
         ) from None
     except (ParseError, LookupError, ValueError) as error:
-        raise InputError(f"{name} is not well-formed XML, or is cut short ({error}).") from None
+        raise InputError(
+            f"{name} is not well-formed XML, or is cut short ({error}). "
+            "If it is whole, save it as UTF-8."
+        ) from None
 
 
 def read_entry(element: Element) -> list[Entry | TidalSense]:
@@ -93,6 +97,8 @@ def _contexts(entry: Element) -> Iterator[dict]:
         for context in [sense, *sense]:
             groups = context.findall("Group")
             scopes = (context, sense, entry)
+            if not groups:
+                continue
             subgroups: list[Element | None] = [*_nearest("Subgroup", scopes[:2])] or [None]
             pair = zip if len(groups) == len(subgroups) else product
             for group, subgroup in pair(groups, subgroups):
@@ -113,15 +119,14 @@ def _contexts(entry: Element) -> Iterator[dict]:
 
 def _nearest(tag: str, scopes: tuple[Element, ...]) -> list[Element]:
     """A context's own elements, or else those beside it that no other group claims."""
-    found = list(scopes[0].iter(tag))
-    for scope in scopes[1:]:
-        found = found or [
-            element
-            for holder in scope.iter()
-            if holder.find("Group") is None
-            for element in holder.findall(tag)
-        ]
-    return found
+    wider = (_unclaimed(tag, scope) for scope in scopes[1:])
+    return list(scopes[0].iter(tag)) or next(filter(None, wider), [])
+
+
+@lru_cache(maxsize=8)  # every context of an entry asks the same
+def _unclaimed(tag: str, scope: Element) -> list[Element]:
+    holders = (holder for holder in scope.iter() if holder.find("Group") is None)
+    return [element for holder in holders for element in holder.findall(tag)]
 
 
 def _provenance(element: Element | None) -> Iterator[tuple[str, str]]:

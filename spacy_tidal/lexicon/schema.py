@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from ..errors import InputError
 from .folding import fold, slug
-from .forms import Form, derive_forms
+from .forms import Form, pluralize, without_possessive
 
 GROUPS = ("RNE", "RELIGION", "SOGIESC", "DISABILITY", "AGE")
 _CHOICES = {
@@ -51,7 +52,7 @@ class Entry:
 
     def forms(self) -> list[Form]:
         """The head and every form that follows from it."""
-        return derive_forms(self)
+        return _derive_forms(self)
 
     def _check(self) -> None:
         if not any(character.isalnum() for character in fold(self.term)):
@@ -73,3 +74,57 @@ class Entry:
             for item in (value,) if isinstance(value, str) else value:
                 if item and item not in choices:
                     raise InputError(f"{field} cannot be {item!r}; use {' or '.join(choices)}")
+
+
+class Sense(NamedTuple):
+    """One reading of a written form: the entry, and which of its forms this is."""
+
+    entry: Entry
+    form: Form
+
+    @property
+    def other_meanings(self) -> tuple[str, ...]:
+        # "Christian" is a name and "Polish" a language, but "Christianity" and "Pole" are neither.
+        if self.form.role in ("abstract", "noun"):
+            return tuple(kind for kind in self.entry.other_meanings if kind == "word")
+        return self.entry.other_meanings
+
+
+class Reference(Protocol):
+    """A lexicon, as far as reading another one needs it."""
+
+    def lookup(self, text: str) -> tuple[Sense, ...]: ...
+
+
+def _listed_form(entry: Entry) -> Form:
+    """The one identity term in a row that lists a form: "maori" in "maori man"."""
+    text = entry.written if entry.relation == "variant" else without_possessive(entry.written)
+    if entry.relation == "compound":
+        text = text.rsplit(maxsplit=1)[0]
+    if text.lower() == entry.term.lower():
+        return Form(text, "head", entry.number == "plural")
+    plurals = (entry.plural, pluralize(entry.term), f"{entry.term}s")
+    if text.lower() in map(str.lower, plurals):
+        return Form(text, "plural", True)
+    return Form(text, "variant")
+
+
+def _derive_forms(entry: Entry) -> list[Form]:
+    if entry.written:
+        return [_listed_form(entry)]
+    inflects = "noun" in entry.pos and entry.number not in ("plural", "invariant")
+    forms = [Form(entry.term, "head", entry.number == "plural")]
+    if inflects or (entry.plural and not entry.noun):
+        forms.append(Form(entry.plural or pluralize(entry.term), "plural", True))
+    if entry.noun:
+        irregular = "" if inflects else entry.plural
+        forms += [Form(entry.noun, "noun"), Form(irregular or pluralize(entry.noun), "noun", True)]
+    if entry.adjective:
+        forms.append(Form(entry.adjective, "adjective"))
+    if entry.abstract:
+        forms.append(Form(entry.abstract, "abstract"))
+    for variant in entry.variants:
+        forms.append(Form(variant, "variant"))
+        if inflects and variant[-1:].isalpha():
+            forms.append(Form(pluralize(variant), "variant", True))
+    return forms

@@ -4,16 +4,13 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..resources import DATA
 from .folding import fold, slug
 from .forms import pluralize, without_possessive
-from .schema import Entry
-
-if TYPE_CHECKING:
-    from .lexicon import Lexicon, Sense
+from .schema import Entry, Reference, Sense
 
 _TRUE, _FALSE = {"true", "t", "yes", "y", "1"}, {"false", "f", "no", "n", "0"}
 _UNKNOWN = {"", "none", "null", "nan", "na", "n/a"}
@@ -84,7 +81,7 @@ def sense_from_row(row: Mapping[str, str]) -> TidalSense:
 class Translator:
     """Makes an entry of each sense. `reference` supplies our slugs, axes and grammar."""
 
-    def __init__(self, senses: Sequence[TidalSense], reference: "Lexicon") -> None:
+    def __init__(self, senses: Sequence[TidalSense], reference: Reference) -> None:
         self._reference = reference
         self._heads = {fold(s.written): s.written.strip() for s in senses if s.relation == "head"}
         self._by_plural = {key: head for head in self._heads.values() for key in _plurals(head)}
@@ -132,9 +129,9 @@ class Translator:
     def _is_two_terms(self, first: str, last: str) -> bool:
         """Whether TIDAL lists as one term what is two mentions, such as "trans woman"."""
         return (
-            (fold(first) in self._terms or first in self._reference)
+            (fold(first) in self._terms or bool(self._reference.lookup(first)))
             and (fold(last) in self._terms or fold(last) in labels()["person_nouns"])
-            and f"{first} {last}" not in self._reference
+            and not self._reference.lookup(f"{first} {last}")
         )
 
     def _head_of(self, base: str, group: str, path: list[str]) -> str:
@@ -147,11 +144,11 @@ class Translator:
         singulars = (*path[-1:], *self._gender)
         return next((word.lower() for word in singulars if key in _plurals(word)), base)
 
-    def _known(self, text: str, group: str) -> "Sense | None":
+    def _known(self, text: str, group: str) -> Sense | None:
         return next((s for s in self._reference.lookup(text) if s.entry.group == group), None)
 
     def _place(
-        self, head: str, group: str, path: list[str], known: "Sense | None"
+        self, head: str, group: str, path: list[str], known: Sense | None
     ) -> tuple[str, tuple[str, ...]]:
         """The axis and subgroups. TIDAL's label stands; ours only spell it out or refine it."""
         axes = labels()["axes"]
@@ -172,7 +169,7 @@ class Translator:
         return (named.entry.axis if named else axis), tuple(filter(None, subgroups))
 
 
-def _grammar(known: "Sense | None") -> dict[str, Any]:
+def _grammar(known: Sense | None) -> dict[str, Any]:
     """An unknown head counts as an adjective, so that no plural is made up: TIDAL lists its own."""
     if known is None:
         return {"pos": ("adj",)}

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,8 +9,9 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from .values import without_surrogates
+from .values import printable, without_surrogates
 
+_DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 _open_now: set[Path] = set()  # a process's own locks do not stop it
 
 
@@ -29,30 +29,35 @@ def beside(path: Path, suffix: str) -> Path:
 
 
 def check_output(*paths: Path | None, inputs: Iterable[str | Path] = ()) -> None:
-    """Refuse outputs that cannot be written, or that are an input or each other.
-
-    Call it before long work whose result is written at the end.
-    """
+    """Refuse outputs that cannot be written, or that would replace an input, a file in an input
+    folder, or each other. Call it before long work whose result is written at the end."""
     files = [path for path in paths if path is not None and not is_stream(path)]
-    sources = [Path(source) for source in inputs]
+    read = set(map(_identity, inputs)) - {None}
     for index, path in enumerate(files):
+        name, target = printable(path), path.resolve()
         if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file for the output.")
-        if not path.resolve().parent.is_dir():
-            raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
-        if not os.access(path if path.exists() else path.resolve().parent, os.W_OK):
-            raise InputError(f"Cannot write {path}: permission denied.")
-        if path.exists() and any(_is_same_file(path, source) for source in sources):
-            raise InputError(f"{path} is also an input. Name another file for the output.")
-        if any(path.resolve() == other.resolve() for other in files[:index]):
-            raise InputError(f"{path} is named for two outputs. Give each its own file.")
+            raise InputError(f"{name} is a folder. Name a file for the output.")
+        if not target.parent.is_dir():
+            raise InputError(
+                f"Cannot write {name}: the folder {printable(path.parent)} does not exist."
+            )
+        if not os.access(path if path.exists() else target.parent, os.W_OK):
+            raise InputError(f"Cannot write {name}: permission denied.")
+        # A model's folder may hold links to files that lie elsewhere.
+        link = path.parent.resolve() / path.name
+        if path.exists() and read.intersection(
+            map(_identity, [link, *link.parents, *target.parents])
+        ):
+            raise InputError(f"{name} is also an input, or part of one. Name another output.")
+        if any(target == other.resolve() for other in files[:index]):
+            raise InputError(f"{name} is named for two outputs. Give each its own file.")
 
 
-def _is_same_file(path: Path, source: Path) -> bool:
+def _identity(path: str | Path) -> tuple[int, int] | None:
     with suppress(OSError, ValueError):
-        status = os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat()
-        return os.path.samestat(path.stat(), status)
-    return False
+        status = os.fstat(sys.stdin.fileno()) if str(path) == "-" else Path(path).stat()
+        return status.st_dev, status.st_ino
+    return None
 
 
 @contextmanager
@@ -71,40 +76,45 @@ def atomic_output(path: Path | None, *, inputs: Iterable[str | Path] = ()) -> It
     # One fixed name, so that the next run clears away what a killed run left.
     target, partial = path.resolve(), beside(path, "partial")
     if target in _open_now:
-        raise InputError(f"{path} is named for two outputs. Give each its own file.")
-    file = open_working_file(partial)
-    try:
+        raise InputError(f"{printable(path)} is named for two outputs. Give each its own file.")
+    # The rows that --skip-bad sets aside are as private as the output that they are missing from.
+    output = target.with_name(target.name.removesuffix(".bad.jsonl") or target.name)
+    earlier = [each.stat() for each in (target, output) if each.is_file()]
+    with open_working_file(partial, private=bool(earlier)) as file:
         _lock(file, path)
-    except InputError:
-        file.close()
-        raise
-    _open_now.add(target)
-    try:
-        file.truncate(0)
-        if target.exists():
-            shutil.copymode(target, partial)
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
-        if sys.platform == "win32":  # which cannot rename an open file
-            file.close()
-        partial.replace(target)
-    except BaseException as error:
-        with suppress(OSError):
-            file.close()
-        partial.unlink(missing_ok=True)
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
-            error.filename = error.filename or str(path)
-        raise
-    finally:
-        _open_now.discard(target)
-        file.close()
+        _open_now.add(target)
+        try:
+            file.truncate(0)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            if sys.platform == "win32":  # which cannot rename an open file
+                file.close()
+            elif earlier:
+                with suppress(OSError):  # not every disk has owners and modes
+                    os.fchown(file.fileno(), -1, earlier[-1].st_gid)
+                with suppress(OSError):
+                    partial.chmod(earlier[0].st_mode & earlier[-1].st_mode & 0o777)
+            partial.replace(target)
+        except BaseException as error:
+            with suppress(OSError):
+                file.close()
+            partial.unlink(missing_ok=True)
+            if isinstance(error, OSError) and error.errno in _DISK_FULL:
+                error.filename = error.filename or printable(path)
+            raise
+        finally:
+            _open_now.discard(target)
 
 
-def open_working_file(path: Path) -> IO[bytes]:
-    """Open or create a file to read and write, but not through a link left under its name."""
+def open_working_file(path: Path, *, private: bool = True) -> IO[bytes]:
+    """Open or create a file for its owner alone, but not through a link left under its name."""
     flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
-    return os.fdopen(os.open(path, flags, 0o666), "r+b", buffering=1 << 18)
+    descriptor = os.open(path, flags, 0o600 if private else 0o666)
+    if private:
+        with suppress(OSError):
+            path.chmod(0o600)  # an earlier run may have left it
+    return os.fdopen(descriptor, "r+b", buffering=1 << 18)
 
 
 def _lock(file: IO[bytes], path: Path) -> None:
@@ -117,7 +127,9 @@ def _lock(file: IO[bytes], path: Path) -> None:
         fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError as error:
         if error.errno in (errno.EACCES, errno.EAGAIN):  # others mean a disk without locks
-            raise InputError(f"Another run is writing {path}. Name another output.") from None
+            raise InputError(
+                f"Another run is writing {printable(path)}. Name another output."
+            ) from None
 
 
 def write_text(path: Path | None, text: str, *, inputs: Iterable[str | Path] = ()) -> None:

@@ -4,17 +4,17 @@ import csv
 import io
 import logging
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from ..errors import InputError
 from . import grid
 from .columns import is_usual_name
 from .limits import MAX_RECORD
-from .lines import Lines, preview
 from .options import ReadOptions
-from .rows import Record
+from .rows import Header, Record
 from .sources import Source
 
 logger = logging.getLogger("spacy_tidal")
@@ -27,15 +27,12 @@ _ONE_COLUMN = "\x1f"  # a delimiter that no text holds, so that commas stay in t
 
 def read_delimited(
     source: Source, options: ReadOptions, default: str = ",", *, pad: bool = False
-) -> Iterator[Record | list[str]]:
-    """The column names, then the records."""
+) -> Iterator[Record | Header]:
+    """The header, then the records."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD))
-    start = preview(source, options.encoding)
-    lines = Lines(source, options.encoding)
-    if declared := _DECLARATION.match(start):
-        next(lines)
-    delimiter = options.delimiter or (declared[1] if declared else sniff(start, default))
-    cells = iter(_Cells(lines, delimiter))
+    declared = _DECLARATION.match(source.start)
+    delimiter = options.delimiter or (declared[1] if declared else sniff(source.start, default))
+    cells = _Cells(source, delimiter).read(skip=int(bool(declared)), pad=pad)
     yield from grid.records(cells, source.name, options.header_row, pad=pad)
 
 
@@ -48,10 +45,12 @@ def sniff(start: str, default: str = ",") -> str:
     fits = {delimiter: _fit(rows) for delimiter, rows in samples.items()}
     best = max(fits, key=fits.__getitem__)
     named, share, _ = fits[best]
-    first = samples[best][0] if samples[best] else []
-    if not named and len(first) == 1 and (share < 0.75 or is_usual_name(first[0])):
-        return _ONE_COLUMN
-    return best
+    rows = samples[best]
+    if named or not rows or len(rows[0]) > 1:
+        return best
+    # The first line is a title or the one column's name. In prose, a space follows a comma.
+    is_prose = any(cell.startswith(" ") for cell in rows[grid.find_header(rows)][1:])
+    return _ONE_COLUMN if share < 0.75 or is_prose or is_usual_name(rows[0][0]) else best
 
 
 def has_header(start: str) -> bool:
@@ -91,76 +90,80 @@ def _fit(rows: list[list[str]]) -> tuple[bool, float, int]:
 class _Cells:
     """Each row's cells. After a broken row it picks up at the next line."""
 
-    def __init__(self, lines: Lines, delimiter: str) -> None:
-        self._lines = lines
-        self._delimiter = delimiter
+    def __init__(self, source: Source, delimiter: str) -> None:
+        self._source, self._lines, self._delimiter = source, source.lines(), delimiter
         self._taken: list[str] = []  # the lines of the row being read
+        self._returned: deque[str] = deque()  # lines that an open quote took, to be read again
         self._width = 0
-        self._in_header = True
-        self._spaced = False  # a space follows each delimiter, as in a typed file
-        self._unquoted = False  # the file has shown that its quotes are only quotes
-        self._restart()
 
-    def __iter__(self) -> Iterator[Record]:
-        lines, taken = self._lines, self._taken
+    def read(self, skip: int, pad: bool) -> Iterator[Record]:
+        source, taken = self._source, self._taken
+        line, reread = 1 + len(list(islice(self._lines, skip))), 0
+        in_header, spaced, unquoted = True, False, False
+        reader = self._reader(spaced)
         while True:
-            first = lines.number + 1
+            line += len(taken)
             taken.clear()
             try:
-                cells = next(self._reader, None)
+                if (cells := next(reader, None)) is None:
+                    return
+                problem = self._swallowing(cells, line, unquoted) if len(taken) > 1 else None
             except csv.Error as error:
-                yield self._recover(first, _TOO_LONG if "limit" in str(error) else _BAD_QUOTE)
-                continue
-            if cells is None:
-                return
-            if len(taken) > 1 and all(map(self._is_bare_row, taken)):
-                if self._unquoted or len(cells) != self._width:
-                    yield self._recover(first, _BAD_QUOTE)
-                    continue
-                logger.warning(
-                    f"{lines.name}: a quote joins lines {first} to {lines.number} into one row. "
-                    "If they are separate rows, save the file again as CSV."
-                )
-            if self._in_header:
-                self._learn(cells)
-            if lines.problems and (problem := lines.problem(first)):
-                yield Record(first, "".join(taken), problem)
-            else:
-                yield Record(first, cells)
+                cells, problem = [], _TOO_LONG if "limit" in str(error) else _BAD_QUOTE
+            if problem:
+                if (reread := reread + len(taken)) > 20 * (line + len(taken) + 1000):
+                    raise InputError(f"{source.name}, line {line}: too many unclosed quotes.")
+                self._returned.extendleft(reversed(taken[1:]))
+                del taken[1:]
+                reader = self._reader(spaced)
+                if self._is_bare_row(taken[0]):  # so this file's quotes are only quotes
+                    cells, problem, unquoted = taken[0].rstrip("\r\n").split("\t"), None, True
+            elif in_header:
+                self._width, in_header = max(self._width, len(cells)), line < grid.MAX_TITLE_ROWS
+                if len(cells) > 1 and any(map(is_usual_name, cells)):
+                    self._width, in_header = len(cells), False
+                    spaced = all(cell.startswith(" ") for cell in cells[1:])  # as in a typed file
+                    reader = self._reader(spaced)
+            written = "".join(taken)
+            is_cut = len(cells) < self._width and written[-1] not in "\r\n" and written.strip()
+            if is_cut and not (problem or pad):
+                problem = "it lacks cells and a line ending; the file may be cut short"
+            problem = source.problem(written) or problem
+            yield Record(line, written if problem else cells, problem)
 
-    def _restart(self) -> None:
-        self._reader = csv.reader(
-            self._feed(), delimiter=self._delimiter, strict=True, skipinitialspace=self._spaced
-        )
+    def _reader(self, spaced: bool) -> Iterator[list[str]]:
+        def feed() -> Iterator[str]:
+            size = 0
+            while line := self._returned.popleft() if self._returned else next(self._lines, ""):
+                size = size + len(line) if self._taken else len(line)
+                self._taken.append(line)
+                if size > MAX_RECORD:
+                    raise csv.Error("limit")
+                yield line
 
-    def _feed(self) -> Iterator[str]:
-        size = 0
-        for line in self._lines:
-            size = size + len(line) if self._taken else len(line)
-            self._taken.append(line)
-            if size > MAX_RECORD:
-                raise csv.Error("limit")
-            yield line
-
-    def _learn(self, cells: list[str]) -> None:
-        self._width = max(self._width, len(cells))
-        self._in_header = self._lines.number < grid.MAX_TITLE_ROWS
-        if len(cells) > 1 and any(map(is_usual_name, cells)):
-            self._width, self._in_header = len(cells), False
-            self._spaced = all(cell.startswith(" ") for cell in cells[1:])
-            self._restart()
+        return csv.reader(feed(), delimiter=self._delimiter, strict=True, skipinitialspace=spaced)
 
     def _is_bare_row(self, line: str) -> bool:
         """Whether a line is a whole row of a tab-separated file, many of which use no quoting."""
         return self._delimiter == "\t" and 0 < line.count("\t") == self._width - 1
 
-    def _recover(self, first: int, problem: str) -> Record:
-        """The row on the first line taken. An open quote has swallowed the others."""
-        line = self._taken[0]
-        self._lines.put_back(self._taken[1:])
-        self._restart()
-        undecoded = self._lines.problem(first)
-        if undecoded or not self._is_bare_row(line):
-            return Record(first, line, undecoded or problem)
-        self._unquoted = True
-        return Record(first, line.rstrip("\r\n").split("\t"))
+    def _swallowing(self, cells: list[str], line: int, unquoted: bool) -> str | None:
+        """The problem, if a cell of several lines surely holds rows. If it may, there is a note."""
+        rows = [text.strip().split(self._delimiter) for text in self._taken if text.strip()]
+        if not all(len(row) >= self._width > 1 for row in rows):
+            return None
+        edge = -1 if self._taken[0].startswith('"') else 0  # a cell that is outside the quotes
+        ends = [row[edge] for row in rows]
+        is_bare = all(map(self._is_bare_row, self._taken))
+        is_tight = all(row[edge or 1][:1] != " " for row in rows)
+        if not (is_bare or (is_tight and all(re.fullmatch(r"\S+", end) for end in ends))):
+            return None
+        last = line + len(self._taken) - 1
+        found = f"a quoted cell has swallowed what look like rows, to line {last}"
+        numbers = [int(end) for end in ends if end.isdecimal() and len(end) < 20]
+        if edge == 0 and numbers and numbers == list(range(numbers[0], numbers[0] + len(rows))):
+            return f"{found}; close the quote"
+        if is_bare and (unquoted or len(cells) != self._width):
+            return _BAD_QUOTE
+        logger.warning(f"{self._source.name}, line {line}: {found}. If so, close the quote.")
+        return None

@@ -5,15 +5,18 @@ import csv
 import datetime
 import logging
 import math
+import pickle
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from typing import IO, Any
 
 from ..errors import InputError
+from .binary import SHEET_ROWS, ExactTime, python_values
+from .json_text import to_json
 from .values import quote, without_surrogates
-from .writer import Fields, Spool, to_json
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -21,7 +24,44 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?%?")
 # XML cannot hold these characters, so XLSX writes _x000B_; a literal "_x000B_" is escaped too.
 _XLSX_ESCAPED = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-_XLSX_ROWS, _XLSX_CELL = 1_048_576, 32_767
+_XLSX_COLUMNS, _XLSX_CELL = 16_384, 32_767
+_BATCH_ROWS = 5000
+
+Fields = Mapping[str, Any]
+
+
+class Spool:
+    """Rows held on disk until the last has come, since only then are a table's columns known."""
+
+    def __init__(self, file: IO[bytes], types: Mapping[str, Any]) -> None:
+        self.columns: dict[str, None] = {}
+        self.types = types
+        self.rows = self._cells = 0
+        self._file = file
+        self._batch: list[Fields] = []
+
+    def add(self, row: Fields) -> None:
+        if row.keys() != self.columns.keys():
+            self.columns.update(dict.fromkeys(row))
+        self.rows += 1
+        self._cells += len(row)
+        if self.rows * len(self.columns) > 100 * self._cells + 10_000_000:
+            raise InputError("The rows have too few fields in common for a table. Write .jsonl.")
+        self._batch.append(row)
+        if len(self._batch) == _BATCH_ROWS:
+            pickle.dump(self._batch, self._file)
+            self._batch = []
+
+    def batches(self) -> Iterator[list[Fields]]:
+        """The rows from the start. The file has no name, so the pickles can only be our own."""
+        self._file.seek(0)
+        for _ in range(self.rows // _BATCH_ROWS):
+            yield pickle.load(self._file)
+        if self._batch:
+            yield self._batch
+
+    def __iter__(self) -> Iterator[Fields]:
+        return (row for batch in self.batches() for row in batch)
 
 
 def _as_text(value: Any) -> str:
@@ -31,26 +71,34 @@ def _as_text(value: Any) -> str:
     return "" if text == "null" else text.strip('"')
 
 
-def _csv_cell(value: Any) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    text = _as_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
 def _write_delimited(rows: Spool, file: IO[bytes], delimiter: str) -> None:
-    if not rows.columns:
-        return
+    guarded = 0
+
+    def cell(value: Any) -> str:
+        """A spreadsheet runs a cell that starts like a formula, unless an apostrophe is first."""
+        nonlocal guarded
+        if _FORMULA.match(text := _as_text(value)) and not _NUMBER.fullmatch(text):
+            guarded += 1
+            return f"'{text}"
+        return text
+
     writer = csv.writer(codecs.getwriter("utf-8")(file), delimiter=delimiter)
-    writer.writerow(map(_csv_cell, rows.columns))
-    writer.writerows([_csv_cell(row.get(name)) for name in rows.columns] for row in rows)
+    writer.writerows([map(cell, rows.columns)] if rows.columns else [])
+    writer.writerows([cell(row.get(name)) for name in rows.columns] for row in rows)
+    if guarded:
+        logger.warning(
+            f"{guarded:,} cell(s) start like a formula, and got a ' in front so that a spreadsheet "
+            "cannot run them. For the exact text, write .jsonl or .parquet."
+        )
 
 
 def _write_xlsx(rows: Spool, file: IO[bytes]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
-    if rows.rows >= _XLSX_ROWS:
-        raise InputError(f"A sheet cannot hold {rows.rows:,} rows. Write .csv or .parquet instead.")
+    if rows.rows >= SHEET_ROWS or len(rows.columns) > _XLSX_COLUMNS:
+        size = f"{rows.rows:,} rows of {len(rows.columns):,} columns"
+        raise InputError(f"A sheet cannot hold {size}. Write .csv or .parquet instead.")
     for number, row in enumerate(rows, 1):
         for name, value in row.items():
             if isinstance(stored := _xlsx_value(value), str) and len(stored) > _XLSX_CELL:
@@ -90,72 +138,83 @@ def _write_parquet(rows: Spool, file: IO[bytes]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    # The first thousand rows may all be empty, so every row has a say in a column's type. A type
-    # that widens late is tried on the earlier rows again: a float cannot hold every integer.
-    types: dict[str, Any] = dict.fromkeys(rows.columns, pa.null())
-    unsettled = list(types)
-    while unsettled:
-        names, unsettled = unsettled, []
-        for index, batch in enumerate(rows.batches()):
-            for name in names:
-                kind = types[name]
-                if kind is not None:
-                    types[name] = _widen(kind, [row.get(name) for row in batch])
-                if index and types[name] != kind and name not in unsettled:
-                    unsettled.append(name)
-    for name in (name for name, kind in types.items() if kind is None):
-        logger.warning(f"Parquet has no one type for column {quote(name)}; it is written as text.")
+    def fitting(types: dict[str, Any], fit: Callable[[Any, list[Any]], Any]) -> dict[str, Any]:
+        """Each type after every batch has had its say, without those that one could not fit."""
+        for batch in rows.batches() if types else ():
+            fitted: dict[str, Any] = {}
+            for name, kind in types.items():
+                with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
+                    fitted[name] = fit(kind, [row.get(name) for row in batch])
+            types = fitted
+        return types
 
-    altered: set[str] = set()
+    stated = {k: rows.types.get(k, rows.types.get(k.removeprefix("input_"))) for k in rows.columns}
+    types = fitting({name: kind for name, kind in stated.items() if kind is not None}, _kept)
+    found = fitting({name: pa.null() for name in rows.columns if name not in types}, _widened)
+    # A type that widened late is tried on the earlier rows: a float cannot hold every integer.
+    types |= fitting(found, _widened) if rows.rows > _BATCH_ROWS else found
+    types = {name: kind for name, kind in types.items() if "struct<>" not in str(kind)}
+    for name in (name for name in rows.columns if name not in types):
+        logger.warning(f"Parquet has no one type for column {quote(name)}; it is written as text.")
 
     def column(batch: list[Fields], name: str) -> Any:
         values = [row.get(name) for row in batch]
-        if types[name] is None:
+        if name not in types:
             return pa.array([v if v is None else _as_text(v) for v in values], pa.string())
         return _arrow_array(values, types[name], on_loss=lambda: altered.add(name))
 
-    schema = pa.schema(
-        (without_surrogates(k), pa.string() if v is None else v) for k, v in types.items()
-    )
+    altered: set[str] = set()
+    schema = pa.schema((without_surrogates(k), column([], k).type) for k in rows.columns)
     with pq.ParquetWriter(file, schema) as writer:
         for batch in rows.batches():
-            writer.write_batch(pa.record_batch([column(batch, k) for k in types], schema=schema))
+            arrays = [column(batch, name) for name in rows.columns]
+            writer.write_batch(pa.record_batch(arrays, schema=schema))
     for name in sorted(altered):
         logger.warning(f"Parquet cannot hold the lone surrogates in {quote(name)}; wrote U+FFFD.")
 
 
-def _widen(kind: Any, values: list[Any]) -> Any:
-    """An Arrow type that holds both `kind` and `values`, or None if there is none."""
+def _kept(kind: Any, values: list[Any]) -> Any:
+    """`kind`, provided that it gives the values back. Arrow would round, or drop a field."""
+    array = _arrow_array(values, kind)
+    if to_json(python_values(array)) != to_json(values):
+        raise ValueError
+    return kind
+
+
+def _widened(kind: Any, values: list[Any]) -> Any:
+    """An Arrow type that holds both `kind` and `values`."""
     import pyarrow as pa
 
-    try:
-        own = _arrow_array(values).type
-        schemas = [pa.schema([("x", each)]) for each in (kind, own)]
-        wider = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
-        if wider != own:
-            _arrow_array(values, wider)
-    except (pa.ArrowException, OverflowError):
-        return None
-    return None if "struct<>" in str(wider) else wider
+    own = _arrow_array(values).type
+    schemas = [pa.schema([("x", each)]) for each in (kind, own)]
+    wider = pa.unify_schemas(schemas, promote_options="permissive").field(0).type
+    return own if wider == own else _arrow_array(values, wider).type
 
 
-def _arrow_array(
-    values: list[Any], kind: Any = None, on_loss: Callable[[], None] = lambda: None
-) -> Any:
+def _arrow_array(values: list[Any], kind: Any = None, on_loss: Callable[[], Any] = bool) -> Any:
     import pyarrow as pa
 
+    if isinstance(kind, pa.DictionaryArray):  # ordered categories
+        codes = {value: code for code, value in enumerate(kind.dictionary.to_pylist())}
+        indices = pa.array(map(codes.get, values), kind.type.index_type)
+        return pa.DictionaryArray.from_arrays(indices, kind.dictionary, ordered=True)
     try:
         return pa.array(values, kind)
     except UnicodeEncodeError:
         on_loss()
-        return pa.array(_encodable(values), kind)
+    except TypeError:
+        if kind is None:
+            raise
+    return pa.array(_for_arrow(values), kind)
 
 
-def _encodable(value: Any) -> Any:
+def _for_arrow(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_encodable(key): _encodable(item) for key, item in value.items()}
+        return {_for_arrow(key): _for_arrow(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_encodable(item) for item in value]
+        return [_for_arrow(item) for item in value]
+    if isinstance(value, ExactTime):
+        return value.ticks
     return without_surrogates(value) if isinstance(value, str) else value
 
 

@@ -10,9 +10,8 @@ from .binary import read_docbin, read_parquet, read_xlsx
 from .delimited import has_header, read_delimited
 from .json_files import read_json
 from .limits import MAX_RECORD
-from .lines import Lines, preview
 from .options import ReadOptions
-from .rows import Record
+from .rows import Header, Record
 from .sources import Source, format_of
 
 _MAX_TRAILING_LINES = 10_000
@@ -20,30 +19,22 @@ _MAX_TRAILING_LINES = 10_000
 
 def _read_text(source: Source, options: ReadOptions) -> Iterator[Record]:
     """A row for each line, up to the last with text. Blank ones stay, so that output lines up."""
-    lines = Lines(source, options.encoding)
-    held: list[tuple[int, str]] = []
-    for line in lines:
-        held.append((lines.number, line.rstrip("\r\n")))
+    held: list[Record] = []
+    for number, line in enumerate(source.lines(), 1):
+        held.append(Record(number, {"text": line.rstrip("\r\n")}, source.problem(line)))
         if not line.isspace() or len(held) > _MAX_TRAILING_LINES:
-            problem = lines.problem(lines.number)
-            for number, text in held:
-                yield Record(number, {"text": text}, problem if number == lines.number else None)
+            yield from held
             held = []
 
 
 def _read_document(source: Source, options: ReadOptions) -> Iterator[Record]:
-    """One row for the whole file."""
-    lines = Lines(source, options.encoding)
-    parts, size = [], 0
-    for line in lines:
-        parts.append(line)
-        if (size := size + len(line)) > MAX_RECORD:
-            raise InputError(f"{source.name} passes the limit of {MAX_RECORD:,} characters.")
-    yield Record(None, {"file": source.name, "text": "".join(parts)}, lines.problem(1))
+    """One row for the whole file. The table fills in its name."""
+    if len(text := source.text.read(MAX_RECORD + 1)) > MAX_RECORD:
+        raise InputError(f"{source.name} passes the limit of {MAX_RECORD:,} characters.")
+    yield Record(None, {"text": text}, source.problem(text))
 
 
-# A reader yields records, after a list of the column names if its format states them.
-READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Record | list[str]]]] = {
+READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Record | Header]]] = {
     "csv": read_delimited,
     "tsv": partial(read_delimited, default="\t"),
     "json": partial(read_json, by_line=False),
@@ -57,7 +48,6 @@ READERS: dict[str, Callable[[Source, ReadOptions], Iterator[Record | list[str]]]
 _UNREADABLE = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as XLSX or CSV",
     b"%PDF-": "a PDF; export its text first",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard; pipe it through `zstd -dc`",
 }
 
 
@@ -79,11 +69,11 @@ def detect_format(path: Path, source: Source, options: ReadOptions) -> str:
         return named
     if source.head.startswith(b"\x78\x9c"):
         return "docbin"
-    start = preview(source, options.encoding)
+    start = source.start
     if len(re.findall(r"[\0-\x08\x0e-\x1a]", start[:4000])) > max(8, len(start[:4000]) / 20):
         raise InputError(
-            f"{source.name} holds binary data, not text. If that is wrong, pass --format and "
-            "--encoding."
+            f"{source.name} holds binary data, or UTF-16 with no byte-order mark. If it is text, "
+            "pass --encoding (such as utf-16-le or cp1252) or --format."
         )
     if named == "text":
         # Excel saves "Unicode Text" and "Tab delimited" tables as .txt.

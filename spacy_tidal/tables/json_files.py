@@ -3,73 +3,84 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from ..errors import InputError
+from .columns import is_prose, is_text_name
 from .limits import MAX_DEPTH, MAX_RECORD
-from .lines import Lines, preview
+from .nested import is_chat
 from .options import ReadOptions
 from .rows import Record
 from .sources import Source
 from .values import quote
 
 _TOO_DEEP = f"its lists and objects nest deeper than the limit of {MAX_DEPTH}"
-_SPACE = re.compile(r"\s*")
+_GAP = re.compile(r"[\s,]*")
+_WRAPPERS = ("data", "examples", "instances", "items", "records", "results", "rows")
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string can mean only one thing
 
 
 def read_json(source: Source, options: ReadOptions, *, by_line: bool) -> Iterator[Record]:
     """Either kind, since each is often saved under the other's name."""
-    start = preview(source, options.encoding).lstrip()
-    lines = Lines(source, options.encoding)
-    is_array = re.match(r"\[\s*[{\]]" if by_line else r"\[", start)
+    start = source.start.lstrip()
     is_indented = re.match(r'\{[ \t]*[\r\n]\s*"[^"\n]*"\s*:', start)
-    several_lines = re.match(r"\{[^\n]*\}\s*\n\s*\{", start)
-    if is_array:
-        yield from _array(_Values(lines))
+    several_lines = re.match(r"\{[^\n]*\}[^\S\n]*\n\s*\{", start)
+    if re.match(r"\[\s*[{\]]" if by_line else r"\[", start):
+        yield from _values(source, in_list=True)
     elif is_indented or not (by_line or several_lines):
-        yield from _objects(_Values(lines))
+        first = list(islice(values := _values(source, in_list=False), 2))
+        if len(first) == 1 and not first[0].problem:
+            first = [_record(None, row, "") for row in _unwrap(first[0].content)]
+        yield from chain(first, values)
     else:
-        yield from _one_per_line(lines)
+        yield from _one_per_line(source)
 
 
-def _one_per_line(lines: Lines) -> Iterator[Record]:
-    for line in lines:
+def _one_per_line(source: Source) -> Iterator[Record]:
+    for number, line in enumerate(source.lines(), 1):
         if line.isspace():
             continue
-        if problem := lines.problem(lines.number):
-            yield Record(lines.number, line, problem)
+        try:
+            record = _record(number, _DECODER.decode(line.lstrip("\ufeff")), line)
+        except (ValueError, RecursionError) as error:
+            place = f" at character {error.colno}" if hasattr(error, "colno") else ""
+            record = Record(number, line, f"it is {_reason(error)}{place}")
+        yield Record(number, line, problem) if (problem := source.problem(line)) else record
+
+
+def _values(source: Source, in_list: bool) -> Iterator[Record]:
+    """The items of a list, or values one after another, with little more than one in memory.
+
+    Streaming parsers such as ijson refuse the NaN that Python writes, and alter lone surrogates.
+    """
+    buffer, line = source.text.read(len(source.start)), 1
+    at = buffer.index("[") + 1 if in_list else 0
+    while True:
+        at = _GAP.match(buffer, at).end()  # type: ignore[union-attr]
+        if in_list and buffer.startswith("]", at):
+            at, in_list = at + 1, False
             continue
         try:
-            value = _DECODER.decode(line.lstrip("\ufeff"))
-        except RecursionError:
-            yield Record(lines.number, line, _TOO_DEEP)
-        except ValueError as error:
-            yield Record(lines.number, line, f"it is not valid JSON ({_reason(error)})")
-        else:
-            yield _record(lines.number, value, line)
-
-
-def _array(values: "_Values") -> Iterator[Record]:
-    values.skip("[")
-    while not values.skip("]"):
-        yield _record(None, *values.take())
-        if not values.skip(",") and values.peek() != "]":
-            raise values.error('expected "," or "]"; the file may be cut short')
-    if values.peek():
-        raise values.error("more follows the end of the list")
-
-
-def _objects(values: "_Values") -> Iterator[Record]:
-    if not values.peek():
-        return
-    value, written = values.take()
-    if not values.peek() and isinstance(value, dict) and not _is_too_deep(value):
-        yield from (_record(None, row, "") for row in _unwrap(value))
-        return
-    yield _record(None, value, written)
-    while values.peek():
-        yield _record(None, *values.take())
+            value, end = _DECODER.raw_decode(buffer, at)
+        except (ValueError, RecursionError) as error:
+            held, place = len(buffer) - at, getattr(error, "pos", at)
+            problem = _reason(error)
+            if "Unterminated" in problem or place > len(buffer) - 16:
+                if held > MAX_RECORD:
+                    problem = f"one value passes the limit of {MAX_RECORD:,} characters; use JSONL"
+                elif more := source.text.read(min(max(held, 1 << 16), MAX_RECORD + 1 - held)):
+                    buffer, at, line = buffer[at:] + more, 0, line + buffer.count("\n", 0, at)
+                    continue
+                elif not held and not in_list:
+                    return
+                else:
+                    problem += "; the file may be cut short"
+            line += buffer.count("\n", 0, place)
+            raise InputError(f"{source.name}, line {line}: {problem}.") from None
+        written, at = buffer[at:end], end
+        undecoded = source.problem(written)
+        yield Record(None, written, undecoded) if undecoded else _record(None, value, written)
 
 
 def _unwrap(document: dict[str, Any]) -> list[Any]:
@@ -77,12 +88,16 @@ def _unwrap(document: dict[str, Any]) -> list[Any]:
     if any(isinstance(value, str) and key.lower() == "text" for key, value in document.items()):
         return [document]
     parts = list(document.values())
-    lists = [part for part in parts if isinstance(part, list)]
-    tables = [part for part in lists if part and isinstance(part[0], dict)]
+    lists = {key: part for key, part in document.items() if isinstance(part, list)}
+    tables = {key: part for key, part in lists.items() if part and isinstance(part[0], dict)}
     if len(tables) == 1:
-        return tables[0]
-    if parts and len(lists) == len(parts) and len(set(map(len, lists))) == 1:
-        return [dict(zip(document, row, strict=True)) for row in zip(*lists, strict=True)]
+        [(name, rows)] = tables.items()
+        # Beside a text of the object's own, a list is that row's tags or replies.
+        own = [key for key, part in document.items() if is_prose(part)]
+        is_row = any(map(is_text_name, own)) or (own and not any(map(is_text_name, rows[0])))
+        return [document] if name.lower() not in _WRAPPERS and (is_row or is_chat(rows)) else rows
+    if parts and len(lists) == len(parts) and len(set(map(len, parts))) == 1:
+        return [dict(zip(document, row, strict=True)) for row in zip(*parts, strict=True)]
     if parts and all(isinstance(part, dict) and part.keys() == parts[0].keys() for part in parts):
         if all(key.isdigit() for key in parts[0]):
             return [{name: part[key] for name, part in document.items()} for key in parts[0]]
@@ -112,70 +127,9 @@ def _is_too_deep(value: Any) -> bool:
     return bool(level)
 
 
-def _reason(error: ValueError) -> str:
+def _reason(error: Exception) -> str:
     if isinstance(error, json.JSONDecodeError):
-        return f"{error.msg.removesuffix(' at')} at character {error.colno}"
-    return "a number is too long"
-
-
-class _Values:
-    """Reads JSON values one after another, holding little more than one in memory."""
-
-    def __init__(self, lines: Lines) -> None:
-        self._lines = lines
-        self._buffer = ""
-        self._at = 0
-        self._lines_passed = 0
-
-    def peek(self) -> str:
-        """The next character that is not a space, or "" at the end."""
-        while True:
-            self._at = _SPACE.match(self._buffer, self._at).end()  # type: ignore[union-attr]
-            if self._at < len(self._buffer) or not self._fill():
-                return self._buffer[self._at : self._at + 1]
-
-    def skip(self, mark: str) -> bool:
-        found = self.peek() == mark
-        self._at += found
-        return found
-
-    def take(self) -> tuple[Any, str]:
-        """The next value, and how it was written."""
-        self.peek()
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._buffer, self._at)
-            except RecursionError:
-                raise self.error(_TOO_DEEP) from None
-            except json.JSONDecodeError as error:
-                unfinished = "Unterminated" in error.msg or error.pos > len(self._buffer) - 16
-                if not (unfinished and self._fill()):
-                    self._at = error.pos
-                    raise self.error(f"not valid JSON ({error.msg.removesuffix(' at')})") from None
-            except ValueError as error:
-                raise self.error(_reason(error)) from None
-            else:
-                written, self._at = self._buffer[self._at : end], end
-                return value, written
-
-    def error(self, problem: str) -> InputError:
-        line = self._lines_passed + self._buffer.count("\n", 0, self._at) + 1
-        return InputError(f"{self._lines.name}, line {line}: {problem}.")
-
-    def _fill(self) -> bool:
-        held = len(self._buffer) - self._at
-        if held > MAX_RECORD:
-            raise self.error(
-                f"one value passes the limit of {MAX_RECORD:,} characters; save the rows as JSONL"
-            )
-        pieces = []
-        wanted = min(max(held, 1 << 16), MAX_RECORD + 1 - held)
-        while wanted > 0 and (piece := self._lines.read(wanted)):
-            pieces.append(piece)
-            wanted -= len(piece)
-        if self._lines.problems:
-            raise InputError(f"{self._lines.name}: {next(iter(self._lines.problems.values()))}.")
-        if pieces:
-            self._lines_passed += self._buffer.count("\n", 0, self._at)
-            self._buffer, self._at = self._buffer[self._at :] + "".join(pieces), 0
-        return bool(pieces)
+        return f"not valid JSON ({error.msg.removesuffix(' at')})"
+    return (
+        f"unreadable: {_TOO_DEEP if isinstance(error, RecursionError) else 'a number is too long'}"
+    )

@@ -1,6 +1,8 @@
 """Fields inside fields, named by a dotted path, and chat messages as one text."""
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 Keys = tuple[str | int, ...]
@@ -8,19 +10,16 @@ Keys = tuple[str | int, ...]
 
 def locate(value: Any, path: str) -> Keys | None:
     """The keys that lead to "data.text" or "turns.0". A key that has a dot in it wins."""
+    steps: list[tuple[Any, str | None]] = []
     if isinstance(value, list):
         head, dot, rest = path.partition(".")
-        is_index = head.isdecimal() and len(head) < 10 and int(head) < len(value)
-        steps: list[tuple[Any, str | None]] = (
-            [(int(head), rest if dot else None)] if is_index else []
-        )
+        if head.isdecimal() and int(head) < len(value):
+            steps = [(int(head), rest if dot else None)]
     elif isinstance(value, Mapping):
         if path in value:
             return (path,)
-        cuts = (i for i in range(len(path) - 1, -1, -1) if path[i] == ".")
+        cuts = (i for i in reversed(range(len(path))) if path[i] == ".")
         steps = [(path[:i], path[i + 1 :]) for i in cuts if path[:i] in value]
-    else:
-        return None
     for key, below in steps:
         # Below a null, every field is null: that is how Parquet and JSON say "no such object".
         if below is None or value[key] is None:
@@ -31,9 +30,7 @@ def locate(value: Any, path: str) -> Keys | None:
 
 
 def fetch(value: Any, keys: Keys) -> Any:
-    for key in keys:
-        value = value[key]
-    return value
+    return reduce(getitem, keys, value)
 
 
 def put(value: Any, keys: Keys, new: Any) -> Any:
@@ -46,9 +43,9 @@ def put(value: Any, keys: Keys, new: Any) -> Any:
 
 
 def leaves(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Each value that is not an object, with its dotted path."""
+    """Each value that is not an object, with its dotted path, as far as one could be typed."""
     for key, value in fields.items():
-        if isinstance(value, dict) and value:
+        if isinstance(value, dict) and value and len(prefix) + len(str(key)) < 200:
             yield from leaves(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value

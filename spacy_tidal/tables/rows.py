@@ -7,11 +7,19 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from . import nested
 from .limits import MAX_TEXT
-from .values import is_missing, parse_label, parse_number, quote, without_surrogates
+from .values import is_missing, parse_label, parse_number, printable, quote, without_surrogates
 
 
 class BadRow(InputError):
     """A fault in one row, which --skip-bad can set aside. The message leaves out where it is."""
+
+
+class Header(NamedTuple):
+    """What a format's reader yields first, if the format states its columns."""
+
+    names: list[str]
+    types: Mapping[str, Any] = {}
+    is_doubtful: bool = False  # the line that was taken for the header looks like a row
 
 
 class Record(NamedTuple):
@@ -36,7 +44,7 @@ class Row:
     def where(self) -> str:
         """The row's place, for a message: "comments.csv, row 3 (line 5)"."""
         line = f" (line {self.line})" if self.line not in (None, self.number) else ""
-        return f"{self.source}, row {self.number}{line}"
+        return f"{printable(self.source)}, row {self.number}{line}"
 
     def get(self, column: str) -> Any:
         """A cell as it was read, None if the row lacks it. "data.text" names a nested field."""
@@ -61,15 +69,15 @@ class Row:
 
     def text(self, column: str) -> str:
         """A cell as text that spaCy accepts, "" if empty. Offsets in it hold for the cell."""
-        value = self.get(column)
-        if value is None and nested.locate(self.fields, column) is None:
-            raise BadRow(f"it has no field {quote(column)}")
-        if not isinstance(value, str) and nested.is_chat(value):
-            value = nested.chat_text(value)
-        if not isinstance(value, str):
-            if isinstance(value, list | dict | bytes):
+        if not isinstance(value := self.get(column), str):
+            if nested.locate(self.fields, column) is None:
+                raise BadRow(f"it has no field {quote(column)}")
+            if nested.is_chat(value):
+                value = nested.chat_text(value)
+            elif isinstance(value, list | dict | bytes):
                 raise BadRow(f"{quote(column)} holds {quote(value)}, which is not text")
-            return "" if is_missing(value) else str(value)
+            else:
+                return "" if is_missing(value) else str(value)
         if len(value) > MAX_TEXT:
             raise BadRow(
                 f"its text has {len(value):,} characters and the limit is {MAX_TEXT:,}; split it"

@@ -1,25 +1,19 @@
-"""From what the user named (files, folders, globs, "-") to open byte streams and their formats."""
+"""An open input: its bytes, decompressed, and its lines of text."""
 
-import bz2
-import glob
-import gzip
+import codecs
 import io
-import logging
-import lzma
-import os
 import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
-
-logger = logging.getLogger("spacy_tidal")
+from .limits import MAX_RECORD
+from .values import printable, without_surrogates
 
 STDIN = Path("-")
 SUFFIXES = {
@@ -37,127 +31,97 @@ SUFFIXES = {
     ".spacy": "docbin",
     ".docbin": "docbin",
 }
+COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$")
 _HEAD_SIZE = 1 << 18
-_COMPRESSED: dict[bytes, Any] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY": bz2.open,
-    rb"\xfd7zXZ": lzma.open,
+_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
 }
+_ENCODING_HINT = "name the file's encoding with --encoding (cp1252 is the usual one from Windows)"
 
 
 def format_of(path: Path) -> str | None:
     """The format that a file's name promises."""
-    name = re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())
-    return SUFFIXES.get(Path(name).suffix)
+    return SUFFIXES.get(Path(COMPRESSED.sub("", path.name.lower())).suffix)
 
 
-def expand(sources: Iterable[str | Path]) -> list[Path]:
-    """The files behind each name, in order. Folders and globs sort with part-2 before part-10."""
-    paths: list[Path] = []
-    for source in sources:
-        path = Path(source).expanduser()
-        if path == STDIN or (path.exists() and not path.is_dir()):
-            paths.append(path)
-        elif path.is_dir():
-            paths += _files_in(path)
-        elif found := glob.glob(str(path), recursive=True):  # noqa: PTH207 (may be absolute)
-            matches = sorted(map(Path, found), key=_natural)
-            nested = (_files_in(match) if match.is_dir() else [match] for match in matches)
-            paths += dict.fromkeys(file for files in nested for file in files)
-        else:
-            raise InputError(f"{source}: no such file or folder.")
-    return paths
-
-
-def _files_in(folder: Path) -> list[Path]:
-    # Names that start so are other programs' own: .DS_Store, _SUCCESS, Excel's ~$ lock.
-    files = [
-        path
-        for path in sorted(folder.rglob("*"), key=_natural)
-        if path.is_file()
-        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
-    ]
-    known = [path for path in files if format_of(path)]
-    if not known:
-        raise InputError(f"{folder} holds no file that ends in {', '.join(SUFFIXES)}.")
-    if others := [path for path in files if not format_of(path)]:
-        logger.warning(f"Left out {len(others)} file(s) of no known format, such as {others[0]}.")
-    return known
-
-
-def _natural(path: Path) -> list[Any]:
-    parts = re.split(r"([0-9]+)", str(path))
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
-
-
-@dataclass
 class Source:
-    """An open input, already decompressed."""
+    """A file to read once, as `stream` or as `text`. `head` and `start` preview each."""
 
-    name: str
-    stream: IO[bytes]
-    head: bytes  # the first bytes, which `stream` will also give
-    raw: IO[bytes]  # the file as it is on disk
-    _closer: ExitStack
+    def __init__(self, file: IO[bytes], name: str, encoding: str | None) -> None:
+        from xopen import xopen
 
-    def text(self, encoding: str, errors: str) -> IO[str]:
-        """The stream as text, with its line endings as they are."""
-        wrapper = io.TextIOWrapper(self.stream, encoding, errors, newline="")
-        return self._closer.enter_context(wrapper)
+        self.file, self.name = file, name
+        packed = io.BufferedReader(_Bytes(file, name))
+        unpacked = xopen(packed, "rb", threads=0)
+        self._is_plain = unpacked is packed and file.seekable()
+        self.stream = io.BufferedReader(_Bytes(unpacked, name), _HEAD_SIZE)
+        self.head = self.stream.peek(_HEAD_SIZE)
+        marked = (codec for mark, codec in _MARKS.items() if self.head.startswith(mark))
+        codec = codecs.lookup(next(marked, encoding or "utf-8")).name
+        self.start = self.head.decode(codec, "replace")
+        self._encoding = codec.removesuffix("-sig").upper()
+        # Bytes that do not decode come through escaped, so that they break only their own row.
+        errors = "surrogatepass" if codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
+        self.text = io.TextIOWrapper(self.stream, codec, errors, newline="")
+
+    def lines(self) -> Iterator[str]:
+        """The lines with their endings. LF, CRLF and CR end a line, and nothing else."""
+        for number, line in enumerate(iter(lambda: self.text.readline(MAX_RECORD + 1), ""), 1):
+            if len(line) > MAX_RECORD:
+                raise InputError(
+                    f"{self.name}, line {number}: longer than the limit of {MAX_RECORD:,} "
+                    "characters for a row. Split it, or check --format."
+                )
+            yield line
+
+    def problem(self, text: str) -> str | None:
+        """What is wrong with the bytes behind a piece of `text`."""
+        if without_surrogates(text) is text or self.text.errors != "surrogateescape":
+            return None
+        return f"it has bytes that are not {self._encoding}; {_ENCODING_HINT}"
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         """The bytes with random access, which Parquet and XLSX need."""
-        if self.stream is self.raw:
-            yield self.raw
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(self.stream, copy)
-            copy.seek(0)
-            yield copy
-
-    def position(self) -> int:
-        """How many bytes of the file on disk have been read; 0 for a pipe."""
-        if self.raw.closed or not self.raw.seekable():
-            return 0
-        return self.raw.tell()
+        with nullcontext(self.file) if self._is_plain else tempfile.TemporaryFile() as file:
+            if not self._is_plain:
+                shutil.copyfileobj(self.stream, file)
+            file.seek(0)
+            yield file
 
 
 @contextmanager
-def open_source(path: Path) -> Iterator[Source]:
+def open_source(path: Path, encoding: str | None = None) -> Iterator[Source]:
     """Open a file or standard input. Compression is told from the bytes, whatever the name."""
-    with ExitStack() as stack:
-        if path == STDIN:
-            if sys.stdin is None or sys.stdin.isatty():
-                raise InputError("No input: name a file, or pipe one to standard input.")
-            name, raw = "standard input", sys.stdin.buffer
-        else:
-            name, raw = os.fspath(path), stack.enter_context(path.open("rb"))
-        head = raw.read(_HEAD_SIZE)
-        stream: IO[bytes] = raw
-        if path != STDIN and raw.seekable():
-            raw.seek(0)
-        else:
-            stream = io.BufferedReader(_Rewound(head, raw))
-        for magic, decompress in _COMPRESSED.items():
-            if re.match(magic, head):
-                inner = stack.enter_context(decompress(stream))
-                head = inner.read(_HEAD_SIZE)
-                stream = io.BufferedReader(_Rewound(head, inner), _HEAD_SIZE)
-                break
-        yield Source(name, stream, head, raw, stack)
+    if path == STDIN and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("No input: name a file, or pipe one to standard input.")
+    name = display_name(path)
+    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+        try:
+            yield Source(file, name, encoding)
+        except UnicodeError as error:
+            raise InputError(f"{name} is cut short ({error}), or else {_ENCODING_HINT}.") from None
 
 
-class _Rewound(io.RawIOBase):
-    """A stream that cannot seek, with the bytes that were read from it put back."""
+def display_name(path: Path) -> str:
+    return "standard input" if path == STDIN else printable(path)
 
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
+
+class _Bytes(io.RawIOBase):
+    """A stream that its readers cannot close or judge by name, and that says when it is damaged."""
+
+    def __init__(self, file: Any, name: str) -> None:
+        self._file, self._name = file, name
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        try:
+            return self._file.readinto(buffer)
+        except Exception as error:  # each decompressor has errors of its own
+            raise InputError(f"{self._name} is damaged or cut short ({error}).") from None

@@ -1,26 +1,25 @@
 """The one reader: any number of files, in any format, as one stream of rows."""
 
-import gzip
 import logging
-import lzma
-import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from ..errors import InputError
 from . import nested
 from .atomic import atomic_output, check_output
-from .columns import column_key, is_prose, listing, matching, suggestion, text_candidates
+from .columns import column_key, listing, loose, matching, suggestion, text_candidates
 from .delimited import read_delimited
 from .formats import READERS, detect_format
+from .json_text import json_line
 from .options import ReadOptions
-from .rows import BadRow, Record, Row
-from .sources import Source, expand, open_source
-from .values import quote
-from .writer import json_line
+from .paths import expand, partitions, portable_names
+from .rows import BadRow, Header, Record, Row
+from .sources import STDIN, display_name, open_source
+from .values import printable
 
 logger = logging.getLogger("spacy_tidal")
 T = TypeVar("T")
@@ -37,14 +36,18 @@ class Table:
 
     def __init__(self, paths: list[Path], options: ReadOptions, name: str | None = None) -> None:
         self.paths = paths
-        self.name = name or _describe(paths)
+        more = f" (with {len(paths) - 1} more)" if len(paths) > 1 else ""
+        self.name = name or display_name(paths[0]) + more
         self.options = options
         self.columns: list[str] = []
         self.skipped = 0
-        self.types: dict[str, Any] = {}  # the Arrow type of each column, if the input states it
+        self.types: dict[str, Any] = {}  # a Parquet input's Arrow types, for `write_rows`
         check_output(options.skip_bad, inputs=paths)
-        self._sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
-        self._reading: tuple[int, Source] | None = None  # bytes before the open source, and it
+        self._sizes = [p.stat().st_size if p != STDIN and p.is_file() else 0 for p in paths]
+        self._total = sum(self._sizes) if all(self._sizes) else 0
+        self._reading: tuple[int, IO[bytes]] | None = None  # bytes before the open file, and it
+        self._portable = portable_names(paths)
+        self._has_doubtful_header = False
         rows = self._read()
         first = list(islice(rows, _SAMPLE_ROWS))
         self._sample = [row.fields for row, problem in first if not problem]
@@ -81,16 +84,18 @@ class Table:
         """The named column, or the one that obviously holds the text."""
         if name is not None or not self.columns:
             return self.column(name or "text", flag="--text-column")
-        candidates = text_candidates(self.columns, self._sample)
-        if len(candidates) == 1 and is_prose(candidates[0]):
+        if self._has_doubtful_header:
             raise InputError(
-                f"{self.name} seems to have no header: it starts with {quote(candidates[0])}. "
-                "Pass --header-row 0, or --text-column if that is the column's name."
+                f"{self.name} seems to have no header: it starts with {listing(self.columns, 5)}. "
+                "Pass --header-row 0, or --text-column if those are the columns' names."
             )
+        candidates = text_candidates(self.columns, self._sample)
         if len(candidates) == 1:
             return candidates[0]
+        self._check_readable()
+        among = f"the texts could be in {listing(candidates)}" if candidates else ""
         raise InputError(
-            f"{self.name} has no obvious text column; it has {listing(self.columns)}."
+            f"{self.name} has no obvious text column; {among or 'it has ' + listing(self.columns)}."
             + suggestion("--text-column", "text", candidates[:1] or self.columns)
         )
 
@@ -106,9 +111,8 @@ class Table:
         rows, self._rows = self._rows, None
         if rows is None:
             raise RuntimeError("A table can be read only once.")
-        side_path = self.options.skip_bad
-        with ExitStack() as stack:
-            side = side_path and stack.enter_context(atomic_output(side_path, inputs=self.paths))
+        side_path, first = self.options.skip_bad, ""
+        with atomic_output(side_path, inputs=self.paths) if side_path else nullcontext() as side:
             for row, problem in rows:
                 if problem is None:
                     try:
@@ -121,18 +125,23 @@ class Table:
                 if not side:
                     raise _stop(row, problem)
                 self.skipped += 1
-                place = {"file": row.source, "row": row.number, "line": row.line}
+                first = first or f"{row.where}: {problem}"
+                file = self._portable.get(row.source, row.source)
+                place = {"file": file, "row": row.number, "line": row.line}
                 note = {"format": _SIDE_FILE_FORMAT, **place, "error": problem}
                 side.write(json_line({**note, "content": row.fields}))
         if self.skipped:
-            logger.warning(f"Skipped {self.skipped:,} broken row(s); they are in {side_path}.")
+            logger.warning(
+                f"Skipped {self.skipped:,} broken row(s); they are in {printable(side_path)}. "
+                f"The first is {first}."
+            )
 
     def share_read(self) -> float | None:
         """Roughly how much of the input has been read, from 0 to 1; None for a pipe."""
-        if self._reading is None or not all(self._sizes):
+        if self._reading is None or not self._total:
             return None
-        before, source = self._reading
-        return 1.0 if source.raw.closed else (before + source.position()) / sum(self._sizes)
+        before, file = self._reading
+        return 1.0 if file.closed else (before + file.tell()) / self._total
 
     def _nested(self, name: str) -> list[str]:
         if "." not in name:
@@ -149,37 +158,40 @@ class Table:
 
     def _read(self) -> Iterator[tuple[Row, str | None]]:
         before = 0
+        spellings: dict[str, str] = {}
         for path, size in zip(self.paths, self._sizes, strict=True):
-            try:
-                with open_source(path) as source:
-                    self._reading = before, source
-                    reader = READERS[detect_format(path, source, self.options)]
-                    yield from self._rows_of(reader(source, self.options), source.name)
-            except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError) as error:
-                raise InputError(f"{path} is damaged or cut short ({error}).") from None
+            with open_source(path, self.options.encoding) as source:
+                self._reading = before, source.file
+                format = detect_format(path, source, self.options)
+                yield from self._rows_of(READERS[format](source, self.options), path, spellings)
             before += size
 
     def _rows_of(
-        self, records: Iterator[Record | list[str]], name: str
+        self, records: Iterator[Record | Header], path: Path, spellings: dict[str, str]
     ) -> Iterator[tuple[Row, str | None]]:
-        number = 0
-        spelling: dict[str, str] = {}
+        # A later file's "Text" is the first file's "text".
+        spell = cache(lambda key: spellings.setdefault(loose(key), key))
+        name = display_name(path) if path == STDIN else str(path)
+        number, is_later, shared = 0, bool(spellings), partitions(path)
         for record in records:
-            if isinstance(record, list):
-                # A later file's "Text" is the first file's "text".
-                same = ((own, matching(own, self.columns)) for own in record)
-                spelling = {
-                    own: found[0] for own, found in same if found and found[0] not in record
-                }
-                self.columns = self.columns or record
+            if isinstance(record, Header):
+                self.columns = self.columns or record.names
+                self.types.update(record.types)
+                spellings.update({loose(key): spell(key) for key in record.names})
+                self._has_doubtful_header |= record.is_doubtful
                 continue
             number += 1
             line, fields, problem = record
-            if spelling and not problem:
-                fields = {spelling.get(key, key): value for key, value in fields.items()}
+            if self.options.format == "document":
+                fields = {"file": self._portable.get(name, name), **fields}
+            if not problem and (is_later or number <= _SAMPLE_ROWS):
+                spelt = {spell(key): value for key, value in fields.items()}
+                fields = spelt if is_later and len(spelt) == len(fields) else fields
+            if not problem and shared:
+                fields = {**fields, **{k: v for k, v in shared.items() if k not in fields}}
             yield Row(fields, number, name, line, self.options.decimal), problem
         if not number:
-            logger.warning(f"{name} has no rows.")
+            logger.warning(f"{display_name(path)} has no rows.")
 
 
 def _stop(row: Row, problem: str) -> InputError:
@@ -188,17 +200,13 @@ def _stop(row: Row, problem: str) -> InputError:
     )
 
 
-def _describe(paths: list[Path]) -> str:
-    first = "standard input" if str(paths[0]) == "-" else str(paths[0])
-    return first if len(paths) == 1 else f"{first} (with {len(paths) - 1} more)"
-
-
 def read_table(
     sources: str | Path | Iterable[str | Path], options: ReadOptions | None = None
 ) -> Table:
     """Open files, folders or globs as one table. "-", or no source at all, is standard input."""
     names = [sources] if isinstance(sources, str | Path) else list(sources)
-    return Table(expand(names or ["-"]), options or ReadOptions())
+    options = options or ReadOptions()
+    return Table(expand(names or ["-"], options.format), options)
 
 
 def read_small_csv(path: str | Path) -> list[tuple[int, dict[str, str]]]:
@@ -207,7 +215,7 @@ def read_small_csv(path: str | Path) -> list[tuple[int, dict[str, str]]]:
     Keys are as `column_key` gives them, cells are stripped, and a row may end early.
     """
     if not Path(path).is_file():
-        raise InputError(f"{path}: no such file.")
+        raise InputError(f"{printable(path)}: no such file.")
     rows = []
     options = ReadOptions()
     with open_source(Path(path)) as source:
@@ -221,6 +229,8 @@ def read_small_csv(path: str | Path) -> list[tuple[int, dict[str, str]]]:
             if problem:
                 # The flags that the message goes on to name apply to inputs, not to this file.
                 cause = problem.partition("; ")[0]
-                raise InputError(f"{path}, line {line}: {cause}. Fix it, and save as UTF-8 CSV.")
+                raise InputError(
+                    f"{source.name}, line {line}: {cause}. Fix it, and save as UTF-8 CSV."
+                )
             rows.append((line, {column_key(k): str(v).strip() for k, v in cells.items()}))
     return rows

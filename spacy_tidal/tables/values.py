@@ -10,7 +10,7 @@ from ..errors import InputError
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 _NO_NUMBER = _MISSING | {"none", "-"}  # these two may be the name of a class
 _TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "f": 0.0, "no": 0.0, "n": 0.0}
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+_PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -19,10 +19,8 @@ def is_missing(value: Any) -> bool:
     """Whether a cell says "unknown": None, NaN, pandas' NA and NaT, "", "NA", "N/A" or "null"."""
     if isinstance(value, str):
         return value.strip().lower() in _MISSING
-    return value is None or type(value).__name__ == "NAType" or _is_nan(value)
-
-
-def _is_nan(value: Any) -> bool:
+    if value is None or type(value).__name__ == "NAType":
+        return True
     return not hasattr(value, "__len__") and bool(value != value)
 
 
@@ -85,9 +83,9 @@ def without_surrogates(text: str) -> str:
     return text
 
 
-def printable(text: str) -> str:
+def printable(text: object) -> str:
     """The text with control characters spelt out, so that it cannot drive a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in str(text))
 
 
 def quote(value: Any, limit: int = 40) -> str:

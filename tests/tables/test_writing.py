@@ -1,14 +1,25 @@
 import csv
 import datetime
+from decimal import Decimal
 
 import openpyxl
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_tidal.errors import InputError
-from spacy_tidal.tables import Row, atomic_output, check_output, read_table, write_rows, write_text
+from spacy_tidal.tables import (
+    ReadOptions,
+    Row,
+    atomic_output,
+    check_output,
+    read_table,
+    write_rows,
+    write_text,
+)
+from spacy_tidal.tables.atomic import beside, open_working_file
 
 FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@A1", "\t=1", " =1"]
 
@@ -38,11 +49,12 @@ def test_delimited_formats_give_back_any_text_that_is_no_formula(tmp_path_factor
     assert load(save(tmp_path_factory.getbasetemp() / name, rows)) == rows
 
 
-def test_csv_text_cannot_run_and_numbers_stay_numbers(tmp_path):
+def test_csv_text_cannot_run_and_numbers_stay_numbers(tmp_path, caplog):
     path = save(tmp_path / "a.csv", [{"=head": value} for value in [*FORMULAS, "-0.5", -1]])
     with path.open(newline="") as file:
         cells = [cell for (cell,) in csv.reader(file)]
     assert cells == ["'=head", *(f"'{formula}" for formula in FORMULAS), "-0.5", "-1"]
+    assert "7 cell(s) start like a formula" in caplog.text
 
 
 def test_xlsx_text_cannot_run_and_reads_back(tmp_path):
@@ -126,3 +138,81 @@ def test_added_fields_push_no_field_out(names):
     merged = Row({name: name for name in names}, 1).extended({"a": 1, "b": 2})
     assert list(merged.values()) == [*names, 1, 2]
     assert (merged["a"], merged["b"]) == (1, 2)
+
+
+@pytest.mark.parametrize("name", ["a.csv.bz2", "a.jsonl.xz", "a.jsonl.zst", "a.parquet.gz"])
+def test_compressed_output_reads_back_and_is_the_same_each_time(tmp_path, name):
+    rows = [{"text": "café"}]
+    written = save(tmp_path / name, rows).read_bytes()
+    assert load(tmp_path / name) == rows
+    assert not written.startswith((b"text", b"{", b"PAR1"))
+    assert save(tmp_path / f"other-{name}", rows).read_bytes() == written
+
+
+NANOSECONDS = 1_700_000_000_123_456_789
+TYPED = {
+    "zoned": pa.array([NANOSECONDS, None], pa.timestamp("ns", "Europe/Paris")),
+    "milliseconds": pa.array([1, 2], pa.timestamp("ms")),
+    "far": pa.array([10**18, 0], pa.timestamp("us")),
+    "time": pa.array([123_456_789, None], pa.time64("ns")),
+    "duration": pa.array([1, 2], pa.duration("ns")),
+    "decimal": pa.array([Decimal("1.50"), None], pa.decimal128(12, 2)),
+    "small": pa.array([1, -2], pa.int8()),
+    "unsigned": pa.array([2**63 + 5, 0], pa.uint64()),
+    "single": pa.array([0.1, None], pa.float32()),
+    "category": pa.array(["b", "a"], pa.dictionary(pa.int8(), pa.string())),
+    "ordered": pa.DictionaryArray.from_arrays([2, 0], ["low", "mid", "high"], ordered=True),
+    "empty": pa.array([None, None], pa.int16()),
+    "map": pa.array([[("k", 1)], None], pa.map_(pa.string(), pa.int32())),
+    "nested": pa.array(
+        [[{"at": NANOSECONDS}], []], pa.list_(pa.struct({"at": pa.timestamp("ns")}))
+    ),
+    "vector": pa.array([[1, 2], [3, 4]], pa.list_(pa.float32(), 2)),
+    "bytes": pa.array([b"\xff", b""], pa.large_binary()),
+}
+
+
+def test_parquet_keeps_the_types_of_its_input(tmp_path):
+    pq.write_table(pa.table(TYPED), tmp_path / "in.parquet")
+    table = read_table(tmp_path / "in.parquet")
+    save(tmp_path / "out.parquet", (row.fields for row in table), types=table.types)
+    assert pq.read_table(tmp_path / "out.parquet").equals(pq.read_table(tmp_path / "in.parquet"))
+
+
+def test_a_type_gives_way_to_values_that_it_would_change(tmp_path):
+    types = {"n": pa.int8(), "x": pa.float32(), "s": pa.struct({"a": pa.int8()})}
+    rows = [{"n": 300, "x": 0.1, "s": {"a": 1, "b": 2}, "input_n": 1}]
+    table = pq.read_table(save(tmp_path / "a.parquet", rows, types=types))
+    assert (table.to_pylist(), table["input_n"].type) == (rows, pa.int8())
+
+
+def test_rows_with_no_fields_in_common_make_no_table(tmp_path):
+    with pytest.raises(InputError, match="too few fields in common"):
+        save(tmp_path / "a.csv", ({f"key{n}": n} for n in range(20_000)))
+
+
+def test_no_file_of_an_input_folder_can_be_an_output(tmp_path):
+    (model := tmp_path / "model" / "vocab").mkdir(parents=True)
+    (model / "strings.json").touch()
+    (tmp_path / "blob").touch()
+    (model / "linked.json").symlink_to(tmp_path / "blob")
+    (tmp_path / "alias.json").symlink_to(model / "strings.json")
+    for path in (model / "strings.json", model / "linked.json", tmp_path / "alias.json"):
+        with pytest.raises(InputError, match="also an input"):
+            check_output(path, inputs=[tmp_path / "model"])
+    write_text(model / "new.json", "new", inputs=[tmp_path / "model"])
+    assert (model / "new.json").read_text() == "new"
+
+
+def test_working_files_are_as_private_as_their_output(tmp_path):
+    (tmp_path / "in.csv").write_text("id,text\n1,a,b\n2,c\n")
+    (folder := tmp_path / "out").mkdir()
+    output = folder / "a.csv"
+    output.touch(mode=0o600)
+    beside(output, "resume").touch(mode=0o644)
+    table = read_table(tmp_path / "in.csv", ReadOptions(skip_bad=folder / "a.csv.bad.jsonl"))
+    with write_rows(output) as write, open_working_file(beside(output, "resume")):
+        for row in table:
+            write(row.fields)
+            assert [path.stat().st_mode & 0o777 for path in folder.iterdir()] == [0o600] * 4
+    assert [path.stat().st_mode & 0o777 for path in folder.iterdir()] == [0o600] * 3

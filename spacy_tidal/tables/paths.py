@@ -1,0 +1,87 @@
+"""From what the user named (files, folders, globs, "-") to files, and what their paths say."""
+
+import glob
+import logging
+import os
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from pathlib import Path
+from urllib.parse import unquote
+
+from ..errors import InputError
+from .sources import STDIN, SUFFIXES, format_of
+from .values import printable
+
+logger = logging.getLogger("spacy_tidal")
+
+_ABOUT_DATA = re.compile(
+    r"(readme|licen[cs]e|copying|notice|changelog|citation)(\.(txt|md|rst|cff))?"
+    r"|dataset_(infos?|dict)\.json|.*\.bad\.jsonl",
+    re.IGNORECASE,
+)
+_PARTITION = re.compile(r"(\w[\w .-]*)=(.*)")
+
+
+def expand(sources: Iterable[str | Path], format: str | None = None) -> list[Path]:
+    """The files behind each name, in order. Folders and globs sort with part-2 before part-10."""
+    paths: list[Path] = []
+    for source in sources:
+        path = Path(source).expanduser()
+        if path == STDIN or path.exists():
+            paths += _files_in(path, format) if path != STDIN and path.is_dir() else [path]
+        elif found := glob.glob(str(path), recursive=True):  # noqa: PTH207 (may be absolute)
+            matches = sorted(map(Path, found), key=_natural)
+            matches = [m for m in matches if not _ABOUT_DATA.fullmatch(m.name)] or matches
+            nested = (_files_in(m, format) if m.is_dir() else [m] for m in matches)
+            paths += dict.fromkeys(file for files in nested for file in files)
+        else:
+            raise InputError(f"{printable(source)}: no such file or folder.")
+    return paths
+
+
+def _files_in(folder: Path, format: str | None) -> list[Path]:
+    # Names that start so are other programs' own: .DS_Store, _SUCCESS, Excel's ~$ lock.
+    files = [
+        path
+        for path in sorted(folder.rglob("*"), key=_natural)
+        if path.is_file()
+        and not any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    data = [path for path in files if format_of(path) and not _ABOUT_DATA.fullmatch(path.name)]
+    if format is None:  # plain text beside tables is a note about them
+        data = [path for path in data if format_of(path) != "text"] or data
+    if not data:
+        raise InputError(f"{printable(folder)} holds no data that ends in {', '.join(SUFFIXES)}.")
+    if others := set(files).difference(data):
+        logger.warning(
+            f"Left out {len(others)} file(s) that do not look like data, such as "
+            f"{printable(min(others))}. Name a file to have it read."
+        )
+    return data
+
+
+def _natural(path: Path) -> list[int | str]:
+    parts = re.split(r"([0-9]+)", str(path))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def partitions(path: Path) -> dict[str, str | None]:
+    """The columns that Hive's folders hold: "split=test/part-0.parquet" has a split of "test"."""
+    around = takewhile(_PARTITION.fullmatch, reversed(path.absolute().parent.parts))
+    found = map(_PARTITION.fullmatch, [*path.parent.parts, *reversed(list(around))])
+    return {
+        match[1]: None if match[2] == "__HIVE_DEFAULT_PARTITION__" else unquote(match[2])
+        for match in found
+        if match and path != STDIN
+    }
+
+
+def portable_names(paths: Sequence[Path]) -> dict[str, str]:
+    """A name to write for each path. Absolute ones lose the folder that they share."""
+    names = {str(path): str(path) for path in paths}
+    absolute = [path for path in paths if path.is_absolute()]
+    if len({path.parts[:2] for path in absolute}) != 1:
+        return names | {str(path): path.name for path in absolute}
+    root = os.path.commonpath([path.parent for path in absolute])
+    return names | {str(path): path.relative_to(root).as_posix() for path in absolute}
