@@ -7,7 +7,7 @@ import numpy
 from spacy.attrs import LOWER
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Linear, Model, SparseLinear_v2, chain, with_cpu, zero_init
+from thinc.api import Linear, Model, SparseLinear_v2, chain, to_numpy, zero_init
 from thinc.types import Floats2d
 
 from ..errors import InputError
@@ -25,7 +25,10 @@ def ngram_classifier(ngram_size: int = 1, length: int = 262144) -> Classifier:
     attrs = {"ngram_size": ngram_size, "dropout_rate": 0.0}
     features: Model = Model("ngrams", _ngrams, attrs=attrs)
     model: Model = chain(features, SparseLinear_v2(length=length))
-    return with_cpu(model, model.ops)
+    # thinc's own `with_cpu` would keep dropout on when predicting.
+    layer: Model = Model("on_cpu", _on_cpu, init=_init_on_cpu, layers=[model], dims={"nO": None})
+    model.to_cpu()
+    return layer
 
 
 @registry.architectures("spacy_tidal.TransformerClassifier.v1")
@@ -48,6 +51,15 @@ def transformer_classifier(
         mixed_precision=mixed_precision,
     )
     return chain(Model("texts", _texts), encoder, Linear(init_W=zero_init))
+
+
+def _init_on_cpu(model: Model, X: Any = None, Y: Any = None) -> None:
+    model.layers[0].initialize(X, None if Y is None else to_numpy(Y))
+
+
+def _on_cpu(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable]:
+    logits, backprop = model.layers[0](docs, is_train)
+    return model.ops.asarray2f(logits), lambda gradient: backprop(to_numpy(gradient))
 
 
 def _texts(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[str], Callable]:

@@ -1,14 +1,14 @@
 """One vector for a text of any length: the mean of a transformer's states over all its pieces."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from math import ceil
 from typing import Any
 
-import numpy
 from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import require_extra
+from . import hub
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -56,17 +56,20 @@ def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, 
     from .hf_encoder import sum_states
 
     ops = model.ops
-    rows, counts = _windows(shim_of(model).tokenizer, texts, model.attrs["window"])
+    shim = shim_of(model)
+    window = min(model.attrs["window"], hub.max_length(shim.transformer, shim.tokenizer))
+    rows, counts = _windows(shim.tokenizer, texts, window)
+    lengths = [len(row) for row in rows]
     if is_train:
         # One pass, because the gradient scaler would unscale an earlier pass's gradients again.
-        shim_of(model).freeze(model.attrs["frozen_layers"])
+        shim.freeze(model.attrs["frozen_layers"])
         sums, backprop_sums = sum_states(model, rows, True)
     else:
         sums = ops.alloc2f(len(rows), model.get_dim("nO"))
-        for batch in _by_length(rows, 1024 if ops.device_type == "cpu" else 16384):
+        for batch in hub.batches(lengths, 1024 if ops.device_type == "cpu" else 16384):
             sums[ops.asarray1i(batch)] = sum_states(model, [rows[i] for i in batch], False)[0]
     windows = ops.asarray1i(counts)
-    pieces = ops.reduce_sum(ops.asarray2f([[len(row)] for row in rows]), windows)
+    pieces = ops.reduce_sum(ops.asarray2f([[length] for length in lengths]), windows)
 
     def backprop(d_vectors: Floats2d) -> list[str]:
         backprop_sums(ops.backprop_reduce_sum(d_vectors / pieces, windows))
@@ -79,7 +82,7 @@ def _windows(tokenizer: Any, texts: list[str], window: int) -> tuple[list[list[i
     """Rows of pieces that fit the encoder, of even length within a text, and each text's count."""
     frame = tokenizer("")["input_ids"]
     opening, closing = frame[:-1], frame[-1:]
-    room = min(window, tokenizer.model_max_length) - len(frame)
+    room = window - len(frame)
     rows, counts = [], []
     for ids in tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]:
         count = ceil(len(ids) / room) or 1
@@ -87,14 +90,3 @@ def _windows(tokenizer: Any, texts: list[str], window: int) -> tuple[list[list[i
         rows += [opening + ids[edges[i] : edges[i + 1]] + closing for i in range(count)]
         counts.append(count)
     return rows, counts
-
-
-def _by_length(rows: list[list[int]], max_pieces: int) -> Iterator[list[int]]:
-    """Batches of rows of like length, so that little time goes on padding."""
-    batch: list[int] = []
-    for index in numpy.argsort([len(row) for row in rows], kind="stable").tolist():
-        if batch and (len(batch) + 1) * len(rows[index]) > max_pieces:
-            yield batch
-            batch = []
-        batch.append(index)
-    yield batch

@@ -11,9 +11,11 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import ArgsKwargs, CupyOps, Model, get_current_ops, torch2xp, xp2torch
 from thinc.types import Floats2d
+from transformers import AutoTokenizer
 from transformers.utils import logging as hf_logging
 
 from ..errors import InputError
+from . import hub
 
 Pieces = list[int]
 
@@ -46,8 +48,11 @@ class EncoderShim(HFShim):
         had_bars = hf_logging.is_progress_bar_enabled()
         hf_logging.disable_progress_bar()
         try:
+            hub.check_tokenizer(AutoTokenizer.from_pretrained(name), name)
             self._hfmodel = huggingface_from_pretrained(name, {}, dict(transformer_config))
-        except OSError as error:
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
             raise InputError(
                 f"Could not load the encoder {name!r}. Its first use needs the Hugging Face hub; "
                 f"without a network, give a local folder as model.name. ({error})"
@@ -56,6 +61,12 @@ class EncoderShim(HFShim):
             if had_bars:
                 hf_logging.enable_progress_bar()
         self._model = self.transformer
+        hub.make_sound(self)
+
+    def from_bytes(self, data: bytes) -> "EncoderShim":
+        super().from_bytes(data)
+        hub.make_sound(self)
+        return self
 
     def freeze(self, layers: int | None) -> None:
         """Train all but the embeddings and the lowest `layers`; with None, train everything."""

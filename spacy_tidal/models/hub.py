@@ -6,6 +6,9 @@ from typing import Any
 
 from ..errors import InputError, require_extra
 
+# The limit for a model with none of its own, such as XLNet. Memory grows with its square.
+_ENDLESS = 4096
+
 
 @contextmanager
 def loading(name: str, feature: str) -> Iterator[Any]:
@@ -34,32 +37,91 @@ def load_weights(auto_class: Any, name: str, kind: str) -> Any:
         # transformers fills the gap with random weights, whose scores would look like results.
         missing = ", ".join(sorted(info["missing_keys"])[:3])
         raise InputError(f'"{name}" is not a trained {kind}: it has no weights for {missing}.')
+    if model.config.model_type == "xlnet":  # whose code crashes in half precision
+        model.float()
     return model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
 
 
+def load_tokenizer(name: str, **settings: Any) -> Any:
+    with loading(name, "A Hugging Face model") as transformers:
+        return check_tokenizer(transformers.AutoTokenizer.from_pretrained(name, **settings), name)
+
+
+def check_tokenizer(tokenizer: Any, name: str) -> Any:
+    """Where a folder has no tokenizer files, transformers makes one of special tokens alone."""
+    words = (
+        set(tokenizer.get_vocab()) - set(tokenizer.get_added_vocab())
+        if tokenizer is not None
+        else ()
+    )
+    if not any(word[:1] not in "<[" and any(map(str.isalnum, word)) for word in words):
+        raise InputError(
+            f'"{name}" has no tokenizer, so it would read every word as unknown. Save the '
+            "model's tokenizer in the same folder, with tokenizer.save_pretrained."
+        )
+    return tokenizer
+
+
+def make_sound(shim: Any) -> None:
+    """Put the transformer of a thinc layer in full precision, and check its tokenizer."""
+    held = getattr(shim, "_hfmodel", None)
+    if held is not None and held.transformer is not None:
+        check_tokenizer(held.tokenizer, held.transformer.name_or_path or "The saved encoder")
+        held.transformer.float().config.dtype = held.transformer.dtype
+
+
 def max_length(model: Any, tokenizer: Any) -> int:
-    positions = getattr(model.config, "max_position_embeddings", None) or 512
-    # Some tokenizers state no limit, and RoBERTa keeps two positions for itself.
-    stated = tokenizer.model_max_length
-    return stated if stated <= positions else positions - 2
+    """The most tokens that a model reads."""
+    stated = tokenizer.model_max_length if tokenizer.model_max_length > 0 else _ENDLESS
+    positions = getattr(model.config, "max_position_embeddings", None) or -1
+    if positions < 0:
+        return stated if stated < 1_000_000 else _ENDLESS
+    # RoBERTa counts its positions from after the padding token's.
+    table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return min(stated, positions if padding is None else positions - padding - 1)
 
 
-def batches(
-    ids: Sequence[Sequence[int]], pad: int, device: Any, *, budget: int
-) -> Iterator[tuple[list[int], Any, Any]]:
-    """Positions, right-padded ids and masks, with about `budget` tokens in each batch."""
+def is_precise(model: Any) -> bool:
+    """Whether a model has 32 bits or more. With fewer, a text's score depends on its batch."""
+    quantized = any("quantized" in type(module).__module__ for module in model.modules())
+    return not quantized and all(weights.element_size() >= 4 for weights in model.parameters())
+
+
+@contextmanager
+def predicting(model: Any) -> Iterator[None]:
+    """No dropout and no gradients. The model may be the user's, so it is left as it was."""
     import torch
 
-    order = sorted(range(len(ids)), key=lambda i: -len(ids[i]))
-    start = 0
-    while start < len(order):
-        width = max(len(ids[order[start]]), 1)
-        chosen = order[start : start + max(budget // width, 1)]
-        start += len(chosen)
-        padded = [[*ids[i], *[pad] * (width - len(ids[i]))] for i in chosen]
-        lengths = torch.tensor([len(ids[i]) for i in chosen], device=device)
-        mask = torch.arange(width, device=device) < lengths[:, None]
-        yield chosen, torch.tensor(padded, device=device), mask.long()
+    learning = [module for module in model.modules() if module.training]
+    model.eval()
+    try:
+        with torch.inference_mode():
+            yield
+    finally:
+        for module in learning:
+            module.training = True
+
+
+def batches(lengths: Sequence[int], budget: int, *, padded: bool = True) -> Iterator[list[int]]:
+    """The positions of rows of like length, or else of one length, with about `budget` tokens."""
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        is_full = (len(batch) + 1) * max(lengths[index], 1) > budget
+        if batch and (is_full or not (padded or lengths[index] == lengths[batch[0]])):
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
+def padded(rows: Sequence[Sequence[int]], fill: int, device: Any, width: int = 1) -> Any:
+    """One tensor, filled on the right to the longest row or to `width`."""
+    import torch
+
+    width = max(width, *map(len, rows))
+    return torch.tensor([[*row, *[fill] * (width - len(row))] for row in rows], device=device)
 
 
 def encodable(texts: Sequence[str]) -> list[str]:

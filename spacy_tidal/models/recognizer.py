@@ -28,6 +28,7 @@ from thinc.types import Floats2d, Ints2d
 from ..errors import InputError
 from ..lexicon import GROUPS
 from ..lexicon.folding import fold_words
+from . import hub
 from .word_table import WordTable, find_rows
 
 FORMAT = 1
@@ -102,7 +103,13 @@ def _slots(model: Model) -> Iterator[tuple[str, Model, str]]:
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     tok2vec, classifier = model.layers
     docs = [Doc(Vocab(), words=["sample", "words"])]
-    width = tok2vec.initialize(X=docs).predict(docs)[0].shape[1]
+    for node in tok2vec.walk():
+        if getattr(node, "transformer", True) is None:  # spacy-transformers', not yet loaded
+            hub.load_tokenizer(node.attrs["name"], **getattr(node, "_init_tokenizer_config", {}))
+    for node in tok2vec.initialize(X=docs).walk():
+        for shim in node.shims:
+            hub.make_sound(shim)
+    width = tok2vec.predict(docs)[0].shape[1]
     classifier.initialize(X=model.ops.alloc2f(2, 2 * width))
 
 

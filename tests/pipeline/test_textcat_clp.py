@@ -151,3 +151,12 @@ def test_spacy_train_on_the_transformer_config(root, tmp_path):
 def test_bad_options(config, message):
     with pytest.raises(InputError, match=message):
         spacy.blank("en").add_pipe("textcat_clp", config=config)
+
+
+def test_dropout_is_off_when_predicting():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("textcat_clp", config={"clp_weight": 0.0})
+    text = "one two three four five six"
+    examples = [Example.from_dict(nlp.make_doc(text), {"cats": {"good": 1.0}})]
+    nlp.update(examples, sgd=nlp.initialize(lambda: examples), drop=0.5)
+    assert len({nlp(text).cats["good"] for _ in range(20)}) == 1
