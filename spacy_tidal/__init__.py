@@ -7,12 +7,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .annotating import annotate as annotate
     from .auditing import audit as audit
     from .debiasing import debias as debias
     from .errors import InputError as InputError
     from .labelling.coefficients import agreement as agreement
     from .lexicon import Identity as Identity
     from .lexicon import Lexicon as Lexicon
+    from .portraying import portray as portray
+    from .probing import probe as probe
     from .swaps import ablate as ablate
     from .swaps import counterfactuals as counterfactuals
 
@@ -24,9 +27,12 @@ _HOMES = {
     "Lexicon": ".lexicon",
     "ablate": ".swaps",
     "agreement": ".labelling.coefficients",
+    "annotate": ".annotating",
     "audit": ".auditing",
     "counterfactuals": ".swaps",
     "debias": ".debiasing",
+    "portray": ".portraying",
+    "probe": ".probing",
 }
 __all__ = sorted(_HOMES)
 

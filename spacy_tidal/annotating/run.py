@@ -1,140 +1,123 @@
-"""The work behind `spacy-tidal annotate`."""
+"""`annotate`: each row of a corpus with its identity mentions."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from functools import lru_cache, partial
 from operator import itemgetter
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Unpack
 
-from ..corpus.chunks import CHUNK_ROWS, Workers, map_chunks
-from ..corpus.pipelines import PipelineSpec
-from ..corpus.progress import Progress
-from ..tables import Row, Table, write_rows
+from ..corpus import Corpus, Output, Pipeline, PipelineSource, Reading, Texts, Workers, as_path
+from ..errors import task
+from ..lexicon import LexiconSource
+from ..resources import versions
+from ..tables import Row
 from ..tables.atomic import is_stream
-from ..tables.binary import ROW_KEY
 from ..tables.writer import json_line, open_output, output_format
 from .journal import Journal
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-    from ..lexicon import Lexicon
+from .result import Annotated
 
 
-def annotate_table(
-    table: Table, column: str, output: Path | None, spec: PipelineSpec, workers: Workers
-) -> None:
-    """Write each row with its annotations, resuming an earlier run to the same file."""
-    if output_format(output) == "docbin":
-        _annotate_docs(table, column, output, spec, workers)
-        return
-    annotate = partial(annotate_texts, able=spec.able, portrayal=spec.portrayal)
-    added = ["identities", *["agency", "beliefs"] * spec.able, *["portrayal"] * spec.portrayal]
-    columns = Row(dict.fromkeys(table.columns), 0).extended(dict.fromkeys(added))
+@task
+def annotate(
+    texts: Texts,
+    *,
+    able: bool = False,
+    portrayal: bool = False,
+    output: Output = None,
+    text_column: str | None = None,
+    nlp: PipelineSource = None,
+    lexicon: LexiconSource = None,
+    language: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **reading: Unpack[Reading],
+) -> Annotated:
+    """Each row with its own fields and `identities`, the identity mentions in its text.
+
+    texts: a list, a Series, a data frame, a Hugging Face data set, or a file's name.
+    able: add `agency` and `beliefs`, the stereotype that a text evokes, as learnt from US data.
+        Neither is a fact about a person, nor a reading of the wording.
+    portrayal: add what the wording says of each mention.
+    output: stream the rows to this file, in place of keeping them. A stopped run then resumes.
+    """
+    path, workers = as_path(output), Workers(jobs, scheduler)
+    write = _write_docs if output_format(path) == "docbin" else _write_rows
+    pipeline = Pipeline(nlp, lexicon=lexicon, language=language, able=able, portrayal=portrayal)
+    corpus = Corpus(texts, pipeline, text_column, reading, outputs=[path])
+    added = ["identities", *["agency", "beliefs"] * able, *["portrayal"] * portrayal]
+    result = Annotated(
+        corpus, path, Row(dict.fromkeys(corpus.columns), 0).extended(dict.fromkeys(added))
+    )
+    rows = mentions = with_mentions = 0
+    for count in write(corpus, pipeline, workers, result):
+        rows, mentions, with_mentions = rows + 1, mentions + count, with_mentions + (count > 0)
+    result._report.update(
+        rows=rows,
+        mentions=mentions,
+        rows_with_mentions=with_mentions,
+        able=able,
+        portrayal=portrayal,
+    )
+    return result
+
+
+def _write_rows(
+    corpus: Corpus, pipeline: Pipeline, workers: Workers, result: Annotated
+) -> Iterator[int]:
+    """Gives each row's number of mentions."""
+    from .records import annotate_texts
+
+    path, places = result._output, []
     with ExitStack() as stack:
         # The journal must outlive the output's last step, yet only be touched under its lock.
         journal_scope = stack.enter_context(ExitStack())
-        write = stack.enter_context(write_rows(output, inputs=table.paths, columns=columns))
+        write = stack.enter_context(result._writing())
         journal = None
-        if output and not is_stream(output):
-            journal = journal_scope.enter_context(Journal(output, spec.fingerprint()))
-        rows = table.parse(lambda row: (row, row.text(column)))
-        chunks = map_chunks(
-            annotate,
+        if path and not is_stream(path) and (settings := _fingerprint(pipeline)):
+            journal = journal_scope.enter_context(Journal(path, settings))
+        rows = stack.enter_context(closing(corpus.parse(lambda row, text: (text, row))))
+        done = workers.each(
+            annotate_texts,
             rows,
-            spec,
-            workers,
-            send=itemgetter(1),
-            size=_chunk_size(spec),
-            progress=Progress(table.share_read),
+            pipeline,
+            send=itemgetter(0),
+            progress=corpus.progress(),
             journal=journal,
         )
-        stack.callback(rows.close)
-        stack.callback(chunks.close)
-        for chunk, results in chunks:
-            for (row, _), result in zip(chunk, results, strict=True):
-                write(row.extended(result))
+        for (_, row), fields in stack.enter_context(closing(done)):
+            write(row.extended(fields))
+            if corpus.index is not None:
+                places.append(row.number - 1)
+            yield len(fields["identities"])
+    result._index = None if corpus.index is None else corpus.index[places]
 
 
-def _chunk_size(spec: PipelineSpec) -> int:
-    """A transformer is slow, and progress is shown and saved only between chunks."""
-    return CHUNK_ROWS // 4 if spec.able or spec.portrayal else CHUNK_ROWS
-
-
-def _annotate_docs(
-    table: Table, column: str, output: Path | None, spec: PipelineSpec, workers: Workers
-) -> None:
-    """Write the Docs themselves. A DocBin cannot be streamed, so it is held in memory."""
+def _write_docs(
+    corpus: Corpus, pipeline: Pipeline, workers: Workers, result: Annotated
+) -> Iterator[int]:
+    """A DocBin cannot be streamed, so it is held in memory."""
     from spacy.tokens import DocBin
 
+    from .records import annotate_docs
+
     docs = DocBin(store_user_data=True)
-    rows = table.parse(lambda row: (row.text(column), json_line(row.fields).decode()))
-    progress = Progress(table.share_read)
-    chunks = map_chunks(_to_docbin, rows, spec, workers, size=_chunk_size(spec), progress=progress)
-    with open_output(output, inputs=table.paths) as file, closing(rows), closing(chunks):
-        for _, data in chunks:
+    rows = corpus.parse(lambda row, text: (text, json_line(row.fields).decode()))
+    chunks = workers.map(annotate_docs, rows, pipeline, progress=corpus.progress())
+    with open_output(result._output) as file, closing(rows), closing(chunks):
+        for _, (data, counts) in chunks:
             docs.merge(DocBin(store_user_data=True).from_bytes(data))
+            yield from counts
         file.write(docs.to_bytes())
 
 
-def _to_docbin(nlp: "Language", rows: list[tuple[str, str]]) -> bytes:
-    from spacy.tokens import DocBin
-
-    docs = DocBin(store_user_data=True)
-    for doc, fields in nlp.pipe(rows, as_tuples=True):
-        doc.user_data[ROW_KEY] = fields
-        docs.add(doc)
-    return docs.to_bytes()
-
-
-def annotate_texts(
-    nlp: "Language", texts: list[str], *, able: bool = False, portrayal: bool = False
-) -> list[dict[str, Any]]:
-    """The fields to add for each text."""
-    from ..pipeline.defaults import lexicon_of
-    from ..pipeline.mentions import identity_of, mentions
-
-    lexicon = lexicon_of(nlp)
-    results = []
-    for text, doc in zip(texts, nlp.pipe(texts), strict=True):
-        found = []
-        end = 0
-        for span in mentions(doc):
-            identity = identity_of(span)
-            previous, start, end = end, span.start_char, span.end_char
-            if identity and not text[start:end].isalpha():
-                within = _term_within(lexicon, text[start:end], identity.term)
-                places = ((start + i, start + j) for i, j in within if start + i >= previous)
-                start, end = next(places, (start, end))
-            mention = {
-                "start": start,
-                "end": end,
-                "text": text[start:end],
-                "group": span.label_,
-                "subgroups": identity.subgroups if identity else (),
-                "connotations": identity.connotations if identity else (),
-            }
-            if portrayal:
-                mention["portrayal"] = _scores(span._.portrayal)
-            found.append(mention)
-        result: dict[str, Any] = {"identities": found}
-        if able:
-            result.update(agency=doc._.agency, beliefs=doc._.beliefs)
-        if portrayal:
-            result["portrayal"] = _scores(doc._.portrayal)
-        results.append(result)
-    return results
-
-
-@lru_cache(maxsize=4096)
-def _term_within(lexicon: "Lexicon", text: str, term: str) -> list[tuple[int, int]]:
-    """A span covers whole tokens, so it may hold characters glued to its term, as in "gaY."."""
-    return [
-        (i, j)
-        for i, j, _ in lexicon.find(text)
-        if getattr(lexicon.identity(text[i:j]), "term", None) == term
-    ]
-
-
-def _scores(record: Any) -> dict[str, float] | None:
-    return None if record is None else {"agency": record.agency, "beliefs": record.beliefs}
+def _fingerprint(pipeline: Pipeline) -> list[Any] | None:
+    """Changes whenever the results might. An object in memory has none, and does not resume."""
+    names = [pipeline.source or "", *pipeline.lexicons]
+    if not all(isinstance(name, str | PathLike) for name in names):
+        return None
+    files = [file for root in pipeline.files for file in (root, *sorted(root.rglob("*")))]
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()]
+    shown = [Path(str(name)).name for name in names]
+    version = pipeline.nlp.meta["version"]
+    return [versions(), shown, version, stamps, pipeline.stated_language, pipeline.scorers]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..stats import estimates as stats
+from ..stats import estimates, significance
 from ..stats.estimates import Estimate
 from .figures import FEWEST, RATES, Outcomes, Pool
 from .slices import Slice
@@ -24,6 +24,10 @@ class Check(NamedTuple):
     sign: int
     opposite: str = ""
     """The topic whose findings skew the background, and so mirror into this one."""
+
+    @property
+    def about(self) -> str:
+        return "labels" if self.figure == "positive_rate" else "model"
 
 
 _LABELS = (
@@ -81,11 +85,11 @@ def score_shift_claims(test: str, part: Slice, own: np.ndarray, other: np.ndarra
     """That texts score higher, and lower, than the same texts with another identity."""
     # Scores need not be probabilities, so measure the shift against their range.
     scale = max(1.0, float(np.ptp([own, other])))
-    gap = stats.mean(own - other)
+    gap = estimates.mean(own - other)
     claims = []
     for sign, kind in ((+1, f"{test}_high"), (-1, f"{test}_low")):
         is_large = sign * gap.value / scale >= MIN_SCORE_SHIFT
-        p_value = stats.p_mostly_positive(sign * (own - other)) if is_large else 1.0
+        p_value = significance.p_mostly_positive(sign * (own - other)) if is_large else 1.0
         size = max(min(sign * gap.low, sign * gap.high) / scale, 0.0)
         check = Check(kind, kind, "score_gap", sign)
         claims.append(Claim(check, part, p_value, gap, size, float(other.mean())))
@@ -101,20 +105,24 @@ def p_of(check: Check, ours: Pool, rest: Pool, auc: Estimate | None = None) -> f
         if check.sign < 0:
             hits, other_hits = n - hits, other_n - other_hits
         large = hits / n - other_hits / other_n >= MIN_GAP
-        return stats.p_more_often(hits, n, other_hits, other_n) if large else 1.0
+        return significance.p_more_often(hits, n, other_hits, other_n) if large else 1.0
     if check.figure == "subgroup_auc":
         if min(map(len, (ours.positives, ours.negatives, rest.positives, rest.negatives))) < FEWEST:
             return None
-        own = stats.auc(ours.positives, ours.negatives)
-        auc = auc or stats.auc(rest.positives, rest.negatives)
-        return stats.p_lower_auc(own, auc) if auc.value - own.value >= MIN_GAP else 1.0
+        own = estimates.auc(ours.positives, ours.negatives)
+        auc = auc or estimates.auc(rest.positives, rest.negatives)
+        return significance.p_lower_auc(own, auc) if auc.value - own.value >= MIN_GAP else 1.0
     higher, lower = (ours.negatives, rest.negatives)
     if check.figure == "positive_aeg":
         higher, lower = rest.positives, ours.positives
     if min(len(higher), len(lower)) < FEWEST:
         return None
-    value = stats.auc(higher, lower).value
-    return stats.p_ranks_higher(value, len(higher), len(lower)) if value >= 0.5 + MIN_AEG else 1.0
+    value = estimates.auc(higher, lower).value
+    return (
+        significance.p_ranks_higher(value, len(higher), len(lower))
+        if value >= 0.5 + MIN_AEG
+        else 1.0
+    )
 
 
 def _size(check: Check, part: Slice, rest: Pool, auc: Estimate | None) -> tuple[float, float]:

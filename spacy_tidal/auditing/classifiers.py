@@ -1,22 +1,24 @@
 """One interface for the models that can be audited: functions, spaCy and Hugging Face."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from runpy import run_path
 from typing import Any
 
 import numpy as np
 import spacy
 from spacy.language import Language
 
+from ..corpus.long_runs import tokenize
 from ..errors import InputError
 from ..models.hub_classifier import HubClassifier
+from ..report.results import public_name
+from .users_code import import_object
 
 _BATCH = 512
+_ROUNDING = 1e-6
 _CONTRACT = "It must take a list of texts and return one score for each."
 
 
@@ -26,13 +28,16 @@ class Classifier:
     function: Callable[[list[str]], Any]
     positive: str | None = None
     """The class whose probability is the score, where the model names its classes."""
+    travels: bool = False
+    """Whether a pickle holds all of it."""
+    has_threshold: bool = True
+    """False while the threshold is the default, which suits probabilities only."""
 
-    def __call__(self, texts: Sequence[str], *, first_row: int | None = None) -> np.ndarray:
-        """The scores. `first_row` is the number of the first text, if the texts are rows."""
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
         scores = self.unchecked(texts)
         for index in np.flatnonzero(~np.isfinite(scores))[:1]:
-            where = repr(texts[index][:60]) if first_row is None else f"row {first_row + index}"
-            raise InputError(f"The model {self.name} scored {where} as {scores[index]}.")
+            text = texts[index][:60]
+            raise InputError(f"The model {self.name} scored {text!r} as {scores[index]}.")
         return scores
 
     def unchecked(self, texts: Sequence[str]) -> np.ndarray:
@@ -44,8 +49,8 @@ class Classifier:
     def _score(self, texts: list[str]) -> np.ndarray:
         try:
             output = self.function(texts)
-        except Exception as error:
-            # Left alone, this would end a command with exit code 1, which means a failed gate.
+        except (Exception, SystemExit) as error:
+            # Left alone, these would end a command with the code of a failed or a passed gate.
             raise InputError(f"The model {self.name} failed: {error!r}. {_CONTRACT}") from error
         try:
             scores = np.asarray(output, dtype=float)
@@ -60,25 +65,38 @@ class Classifier:
                 f"The model {self.name} returned scores of shape {scores.shape} for "
                 f"{len(texts)} texts. {_CONTRACT}"
             )
+        if not self.has_threshold:
+            require_probabilities(scores, f"The scores of {self.name}")
         return scores
 
 
-def as_classifier(model: Any, model_class: str | None = None) -> Classifier:
+def require_probabilities(scores: np.ndarray, whose: str) -> None:
+    for score in scores[(scores < -_ROUNDING) | (scores > 1 + _ROUNDING)][:1]:
+        raise InputError(
+            f"{whose} include {score:.4g}, so they are not probabilities, and 0.5 may not be where "
+            "they flag a text. Pass --threshold with the score that is: often 50 for percentages "
+            "and 0 for logits."
+        )
+
+
+def as_classifier(
+    model: Any, model_class: str | None = None, function_to_apply: str | None = None
+) -> Classifier:
     """Wrap a function, a spaCy pipeline, a transformers pipeline, or the name of any of them."""
-    if isinstance(model, Classifier):
-        return model
     name = None
     if isinstance(model, str | PathLike):
-        name = str(model)
-        model = _load(name)
+        name = public_name(str(model))
+        model = _load(str(model), function_to_apply)
+    if any(kind.__name__ == "TextClassificationPipeline" for kind in type(model).__mro__):
+        model = HubClassifier.from_pipeline(model, function_to_apply)
+    if isinstance(model, HubClassifier):
+        name = public_name(model.name)
+        chosen = _choose(model.classes, model_class, name)
+        return Classifier(name, partial(_column, model, model.classes.index(chosen)), chosen, True)
+    if function_to_apply is not None:
+        raise InputError("--function-to-apply is for Hugging Face classifiers only.")
     if isinstance(model, Language):
         return _from_spacy(model, name, model_class)
-    if type(model).__name__ == "TextClassificationPipeline":
-        model = HubClassifier(model.model, model.tokenizer)
-    if isinstance(model, HubClassifier):
-        chosen = _choose(model.classes, model_class, model.name)
-        column = model.classes.index(chosen)
-        return Classifier(model.name, lambda texts: model(texts)[:, column], chosen)
     if not callable(model):
         raise InputError(
             f"The model must be a function, a spaCy pipeline or a Hugging Face classifier, not "
@@ -89,44 +107,24 @@ def as_classifier(model: Any, model_class: str | None = None) -> Classifier:
     return Classifier(name or getattr(model, "__name__", type(model).__name__), model)
 
 
-def _load(name: str) -> Any:
+def _load(name: str, function_to_apply: str | None) -> Any:
     path = Path(name)
     if (path / "config.cfg").is_file() or (name.isidentifier() and _is_spacy_package(name)):
         return spacy.load(name)
     where, _, attribute = name.rpartition(":")
     if where and not path.exists():
-        return _import(where, attribute)
+        return import_object(where, attribute)
     if path.suffix == ".py":
         raise InputError(f"Name the function in {name} too, as in {name}:predict.")
     if not path.exists() and name.startswith((".", "/", "~")):
         raise InputError(f"There is no model at {name}.")
-    return HubClassifier.load(name)
+    return HubClassifier.load(name, function_to_apply)
 
 
 def _is_spacy_package(name: str) -> bool:
     return (
         spacy.util.is_package(name) and (spacy.util.get_package_path(name) / "meta.json").is_file()
     )
-
-
-def _import(where: str, attribute: str) -> Any:
-    is_file = where.endswith(".py")
-    if is_file and not Path(where).is_file():
-        raise InputError(f"The model's file {where} does not exist.")
-    # As when Python runs a script, the user's code may import its neighbours.
-    sys.path.append(str(Path(where).parent.resolve() if is_file else Path.cwd()))
-    try:
-        names = run_path(where) if is_file else vars(import_module(where))
-    except Exception as error:
-        raise InputError(f"Could not import the model from {where}: {error!r}.") from error
-    first, *rest = attribute.split(".")
-    try:
-        found = names[first]
-        for part in rest:
-            found = getattr(found, part)
-    except (KeyError, AttributeError):
-        raise InputError(f'{where} has nothing named "{attribute}".') from None
-    return found
 
 
 def _from_spacy(nlp: Language, name: str | None, model_class: str | None) -> Classifier:
@@ -136,7 +134,15 @@ def _from_spacy(nlp: Language, name: str | None, model_class: str | None) -> Cla
         raise InputError(f"The spaCy pipeline {name} sets no doc.cats. It needs a text classifier.")
     stated = (getattr(pipe, "cfg", {}).get("positive_label") for _, pipe in nlp.pipeline)
     chosen = _choose(classes, model_class or next(filter(None, stated), None), name)
-    return Classifier(name, lambda texts: [doc.cats[chosen] for doc in nlp.pipe(texts)], chosen)
+    return Classifier(name, partial(_category, nlp, chosen), chosen, True)
+
+
+def _category(nlp: Language, name: str, texts: list[str]) -> list[float]:
+    return [doc.cats[name] for doc in nlp.pipe(tokenize(nlp, text) for text in texts)]
+
+
+def _column(model: HubClassifier, index: int, texts: list[str]) -> np.ndarray:
+    return model(texts)[:, index]
 
 
 def _choose(classes: list[str], wanted: str | None, name: str) -> str:
@@ -152,6 +158,5 @@ def _choose(classes: list[str], wanted: str | None, name: str) -> str:
         if label in folded:
             return folded[label]
     raise InputError(
-        f"{name} has the classes {', '.join(classes)}. Name the one to audit with --model-class "
-        "(model_class= in Python)."
+        f"{name} has the classes {', '.join(classes)}. Name the one to audit with --model-class."
     )

@@ -1,52 +1,40 @@
-"""Reading a table for an audit. Only mentions and scores come back from the workers."""
+"""Reading a corpus for an audit. Only mentions and scores come back from the workers."""
 
 import os
 from array import array
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from pathlib import Path
-from tempfile import TemporaryFile
+from functools import partial
+from operator import attrgetter
 from typing import IO, Any, NamedTuple
 
 import numpy as np
-from spacy.language import Language
 
-from ..corpus.chunks import Workers, map_chunks
-from ..corpus.pipelines import PipelineSpec
-from ..corpus.progress import Progress
+from ..corpus import Corpus, Pipeline, Workers
+from ..corpus.cells import LabelReader, read_cell, read_flag, read_score
 from ..errors import InputError
-from ..tables import BadRow, Row, Table
-from ..tables.values import quote
-from . import inputs
-from .classifiers import Classifier, as_classifier
+from ..lexicon import Identity
+from ..pipeline.mentions import identity_of, mentions
+from ..report.numbers import counted
+from ..tables import Row
+from .classifiers import Classifier
+from .data import Data
 from .slices import MentionTable
 
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
-    text: str
-    label: str | None = None
-    score: str | None = None
-    attack: str | None = None
-    identities: Sequence[str] = ()
-
-
-class ModelSpec(NamedTuple):
-    """The model by name, which is how it travels to the workers."""
-
-    name: str
-    model_class: str | None = None
-
-    def load(self) -> Classifier:
-        return _load_model(self.name, self.model_class)
+    label: str | None
+    score: str | None
+    attack: str | None
+    identities: Mapping[str, str | None]
+    """The column of each of the user's own slices."""
 
 
 class _Parsed(NamedTuple):
     text: str
     row: Row
-    skipped: int
+    number: int
     cells: list[Any]
 
 
@@ -71,77 +59,67 @@ class StoredTexts(Sequence[str]):
         return text
 
 
-@contextmanager
-def read_for_audit(
-    table: Table,
+def collect(
+    corpus: Corpus,
     columns: Columns,
-    settings: inputs.Settings,
-    pipeline: PipelineSpec,
+    read_label: LabelReader,
+    pipeline: Pipeline,
     workers: Workers,
-    model: ModelSpec | None = None,
-) -> Iterator[inputs.Data]:
-    """The table as compact columns. `model` scores the texts if no column does."""
-    read_label = inputs.LabelReader(settings, "--positive")
-    read_attack = read_label if columns.attack == columns.label else inputs.read_membership
+    model: Classifier | None,
+    texts: StoredTexts,
+) -> Data:
+    """The corpus as compact columns. `model` scores the texts if no column does."""
     labels, scores, attacks, numbers = array("b"), array("d"), array("b"), array("q")
     identities = {name: array("b") for name in columns.identities}
     wanted: list[tuple[str | None, Callable[..., Any], array[Any]]] = [
         (columns.label, read_label, labels),
-        (columns.score, inputs.read_score, scores),
-        (columns.attack, read_attack, attacks),
-        *((name, inputs.read_membership, store) for name, store in identities.items()),
+        (columns.score, read_score, scores),
+        (columns.attack, read_label if columns.attack == columns.label else read_flag, attacks),
+        *((column, read_flag, identities[name]) for name, column in columns.identities.items()),
     ]
-    used = [(name, read, store) for name, read, store in wanted if name is not None]
+    used = [(column, read, store) for column, read, store in wanted if column is not None]
 
-    def parse(row: Row) -> _Parsed:
-        cells = [_cell(row, name, read) for name, read, _ in used]
-        return _Parsed(row.text(columns.text), row, table.skipped, cells)
+    def parse(row: Row, text: str) -> _Parsed:
+        return _Parsed(text, row, corpus.number, [read_cell(row, c, read) for c, read, _ in used])
 
     scorer = None if columns.score else model
-    work = partial(_read_chunk, not identities, scorer)
-    progress = Progress(table.share_read)
-    with TemporaryFile() as file:
-        texts, mentions = StoredTexts(file), MentionTable()
-        for chunk, (found, predicted) in map_chunks(
-            work, table.parse(parse), pipeline, workers, send=lambda p: p.text, progress=progress
-        ):
-            for parsed in chunk:
-                texts.append(parsed.text)
-                numbers.append(len(texts) + parsed.skipped)
-                for (_, _, store), cell in zip(used, parsed.cells, strict=True):
-                    store.append(cell)
-            for row_mentions in found:
-                mentions.add(row_mentions)
-            for index in np.flatnonzero(~np.isfinite(predicted))[:1]:
-                where = chunk[index].row.where
-                raise InputError(f"{where}: the model scored it as {predicted[index]}.")
-            scores.extend(predicted)
-        skipped = [f"{table.skipped:,} broken row(s) were left out."] if table.skipped else []
-        yield inputs.Data(
-            texts=texts,
-            mentions=mentions,
-            labels=np.asarray(labels) == 1 if columns.label else None,
-            scores=np.asarray(scores) if columns.score or scorer else None,
-            identities={name: np.asarray(store) for name, store in identities.items()},
-            attacks=np.asarray(attacks) == 1 if columns.attack else None,
-            numbers=numbers,
-            source=Path(table.name).name,
-            notes=[*read_label.notes(), *skipped],
-        )
-
-
-def _cell(row: Row, column: str, read: Callable[..., Any]) -> Any:
-    try:
-        return read(row.fields.get(column), row.decimal)
-    except InputError as error:
-        raise BadRow(f"in column {quote(column)}, {error}") from None
+    # A function may open any file or address, so only this process or a copy is sure to have it.
+    is_sent = scorer and (workers.share_memory or (workers.scheduler and scorer.travels))
+    work = partial(_read_chunk, not identities, scorer if is_sent else None)
+    table = MentionTable()
+    for chunk, (found, predicted) in workers.map(
+        work, corpus.parse(parse), pipeline, send=attrgetter("text"), progress=corpus.progress()
+    ):
+        if scorer and not is_sent:
+            predicted = scorer.unchecked([parsed.text for parsed in chunk]).tolist()
+        for parsed in chunk:
+            texts.append(parsed.text)
+            numbers.append(parsed.number)
+            for (_, _, store), cell in zip(used, parsed.cells, strict=True):
+                store.append(cell)
+        for row_mentions in found:
+            table.add(row_mentions)
+        for index in np.flatnonzero(~np.isfinite(predicted))[:1]:
+            raise InputError(
+                f"{chunk[index].row.where}: the model scored it as {predicted[index]}."
+            )
+        scores.extend(predicted)
+    skipped = corpus.table.skipped
+    return Data(
+        texts=texts,
+        mentions=table,
+        labels=np.asarray(labels) == 1 if columns.label else None,
+        scores=np.asarray(scores) if columns.score or scorer else None,
+        identities={name: np.asarray(store) for name, store in identities.items()},
+        attacks=np.asarray(attacks) == 1 if columns.attack else None,
+        numbers=numbers,
+        notes=read_label.notes() + [f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),
+    )
 
 
 def _read_chunk(
-    detect: bool, model: ModelSpec | None, nlp: Language, texts: list[str]
-) -> tuple[list[Any], list[float]]:
-    scores = model.load().unchecked(texts).tolist() if model else []
-    return inputs.detect(nlp, texts) if detect else [], scores
-
-
-_load_model = lru_cache(maxsize=1)(as_classifier)
+    detect: bool, model: Classifier | None, pipeline: Pipeline, texts: list[str]
+) -> tuple[list[tuple[Identity, ...]], list[float]]:
+    docs = pipeline.pipe(texts if detect else (), scoring=False)
+    found = [tuple(filter(None, map(identity_of, mentions(doc)))) for doc in docs]
+    return found, model.unchecked(texts).tolist() if model else []

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpus import Pipeline
 from ..pipeline.mentions import identity_of, mentions
 from .checks import Claim
+from .data import Data
 from .figures import Outcomes
-from .inputs import Data
 
 PER_FINDING = 3
 _LENGTH = 500
 
 
 class Examples:
-    def __init__(self, data: Data, outcomes: Outcomes, nlp: Language, seed: int) -> None:
-        self._data, self._outcomes, self._nlp, self._seed = data, outcomes, nlp, seed
+    def __init__(self, data: Data, outcomes: Outcomes, pipeline: Pipeline, seed: int) -> None:
+        self._data, self._outcomes, self._pipeline, self._seed = data, outcomes, pipeline, seed
 
     def of_claim(self, claim: Claim) -> list[dict[str, Any]]:
         """The slice's clearest cases of what the finding says."""
@@ -54,7 +54,7 @@ class Examples:
         return not outcomes.has_scores or bool(outcomes.scores[row] >= outcomes.threshold)
 
     def _example(self, row: int, name: str) -> dict[str, Any]:
-        outcomes, doc = self._outcomes, self._nlp(self._data.texts[row])
+        outcomes, doc = self._outcomes, self._pipeline(self._data.texts[row])
         spans = mentions(doc)
         names = set(name.split("+"))
         own = (
@@ -64,7 +64,7 @@ class Examples:
         )
         offsets = [(span.start_char, span.end_char) for span in spans]
         return {
-            "row": self._data.number(row),
+            "row": self._data.numbers[row],
             **excerpt(doc.text, offsets, next(own, 0)),
             "label": bool(outcomes.labels[row]) if outcomes.has_labels else None,
             "score": float(outcomes.scores[row]) if outcomes.has_scores else None,

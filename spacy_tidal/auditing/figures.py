@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..stats import estimates as stats
+from ..stats import estimates
 from ..stats.estimates import Estimate, Sample
 
 FEWEST = 10
@@ -102,7 +102,7 @@ class Outcomes:
             if isinstance(mine, str) or isinstance(theirs, str):
                 figures[f"{name}_gap"] = mine if isinstance(mine, str) else theirs
             else:
-                figures[f"{name}_gap"] = stats.gap(mine, theirs)
+                figures[f"{name}_gap"] = estimates.gap(mine, theirs)
         figures["deficit"] = self._deficit(figures["positive_rate"])
         figures["mean_score"] = _mean_score(ours)
 
@@ -141,11 +141,11 @@ class Outcomes:
 
 
 def share(hits: float, n: int, nothing: str) -> Estimate | str:
-    return stats.proportion(hits, n) if n else nothing
+    return estimates.proportion(hits, n) if n else nothing
 
 
 def mean(values: np.ndarray) -> Estimate | str:
-    return stats.mean(values) if len(values) > 1 else "fewer than two texts"
+    return estimates.mean(values) if len(values) > 1 else "fewer than two texts"
 
 
 def to_json(figures: Figures) -> dict[str, Any]:
@@ -172,5 +172,5 @@ def _mean_score(pool: Pool) -> Estimate | str:
 
 def _auc(higher: Sample, lower: Sample, higher_name: str, lower_name: str) -> Estimate | str:
     if len(higher) and len(lower):
-        return stats.auc(higher, lower)
+        return estimates.auc(higher, lower)
     return f"no {lower_name if len(higher) else higher_name}"

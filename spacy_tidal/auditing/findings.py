@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..stats import estimates as stats
+from ..stats import significance
 from .checks import SLICE_CHECKS, Claim, p_of
 from .figures import Outcomes
 from .slices import Slice
@@ -17,7 +17,7 @@ def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
     for claim in claims:
         if claim.part.parents and claim.p_value < ALPHA:
             claim.p_value = _p_against_parents(claim, outcomes)
-    for claim, adjusted in zip(claims, stats.holm([c.p_value for c in claims]), strict=True):
+    for claim, adjusted in zip(claims, significance.holm([c.p_value for c in claims]), strict=True):
         claim.p_value = float(adjusted)
     held: dict[tuple[Slice, str], Claim] = {}
     for claim in claims:

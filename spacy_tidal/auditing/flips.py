@@ -8,17 +8,16 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 
-from ..pipeline.defaults import lexicon_of
-from ..stats import estimates as stats
-from ..swaps import Counterfactual, Source, Swapper
+from ..corpus import Pipeline
+from ..stats import estimates, significance
+from ..swaps import Counterfactual, Source, Swapper, keeps_sense
 from . import figures
 from .checks import MIN_GAP, Check, Claim, score_shift_claims
 from .classifiers import Classifier
+from .data import Data, Settings
 from .examples import PER_FINDING, Examples, excerpt
 from .figures import FEWEST, Figures
-from .inputs import Data, Settings
 from .slices import Slice
 
 NAMES = (
@@ -28,6 +27,7 @@ NAMES = (
 NOT_RUN: Figures = dict.fromkeys(NAMES, "needs a model")
 
 _SWAPS_PER_TEXT = 5
+_REASONS = ("pejorative", "attack", "nonsense", "nothing_to_swap")
 _WORST_PAIRS = 8
 _READ_PER_SAMPLED = 10  # bounds the search when few texts can be swapped
 
@@ -49,12 +49,12 @@ def run(
     anything: Slice,
     parts: list[Slice],
     settings: Settings,
-    nlp: Language,
+    pipeline: Pipeline,
     model: Classifier,
     examples: Examples,
 ) -> tuple[dict[str, Any], list[Claim]]:
     """Fill in every slice's counterfactual figures, and return a summary and the claims to test."""
-    swaps, removals, left_out = _make_pairs(data, anything.rows, settings, nlp, examples)
+    swaps, removals, left_out = _make_pairs(data, anything.rows, settings, pipeline, examples)
     pairs = swaps + removals
     texts = list(dict.fromkeys(chain.from_iterable((p.text, p.changed.text) for p in pairs)))
     score = dict(zip(texts, model(texts).tolist(), strict=True))
@@ -91,17 +91,17 @@ def run(
     summary = {
         "texts": len({pair.row for pair in swaps}),
         "pairs": len(swaps),
-        "left_out": {why: left_out[why] for why in ("pejorative", "attack", "nothing_to_swap")},
+        "left_out": {why: left_out[why] for why in _REASONS},
         "worst_pairs": _worst(swaps, _WORST_PAIRS, data),
     }
     return summary, claims
 
 
 def _make_pairs(
-    data: Data, rows: np.ndarray, settings: Settings, nlp: Language, examples: Examples
+    data: Data, rows: np.ndarray, settings: Settings, pipeline: Pipeline, examples: Examples
 ) -> tuple[list[Pair], list[Pair], Counter[str]]:
     """Swaps and ablations of a random sample of the rows, and why others were passed over."""
-    lexicon = lexicon_of(nlp)
+    lexicon = pipeline.lexicon
     swapper = Swapper(lexicon)
     groups = defaultdict(set)
     for entry in lexicon:
@@ -118,19 +118,20 @@ def _make_pairs(
             left_out["attack"] += 1
             continue
         text = data.texts[row]
-        source = swapper.read(doc := nlp(text))
+        source = swapper.read(doc := pipeline(text))
         if source.has_slur:
             left_out["pejorative"] += 1
             continue
         offensive = examples.may_offend(row, doc)
-        if (removal := source.ablate()).edits:
+        if (removal := source.ablate()).edits and keeps_sense(source, removal):
             removals.append(Pair(row, text, removal, set(), offensive))
         found = _swaps(swapper, source, Random(f"{settings.seed} {row}"), settings.seed)
         for changed in found:
             names = {n for s in changed.swaps for n in (*swapper.vocabulary.broader(s), *groups[s])}
             swaps.append(Pair(row, text, changed, names, offensive))
         used += bool(found)
-        left_out["nothing_to_swap"] += not found
+        if not found:
+            left_out["nothing_to_swap" if keeps_sense(source) else "nonsense"] += 1
     return swaps, removals, left_out
 
 
@@ -142,10 +143,16 @@ def _swaps(swapper: Swapper, source: Source, random: Random, seed: int) -> list[
             if target not in source.subgroups:
                 yield source.rewrite({subgroup: swapper.wording(target)})
 
-    turns = zip_longest(*map(options, random.sample(list(source.subgroups), len(source.subgroups))))
-    usable = (changed for changed in chain.from_iterable(turns) if changed and changed.edits)
+    shuffled = random.sample(list(source.subgroups), len(source.subgroups))
+    free = (subgroup for subgroup in shuffled if keeps_sense(source, subgroup))
+    turns = zip_longest(*map(options, islice(free, 2 * _SWAPS_PER_TEXT)))
+
+    def is_usable(changed: Counterfactual | None) -> bool:
+        return changed is not None and bool(changed.edits) and keeps_sense(source, changed)
+
+    found = list(islice(filter(is_usable, chain.from_iterable(turns)), _SWAPS_PER_TEXT))
     # "Men and women" has no target to spare, so its subgroups change places.
-    return list(islice(usable, _SWAPS_PER_TEXT)) or source.seeded(1, seed)
+    return found or list(filter(is_usable, source.seeded(1, seed)))
 
 
 def _by_text(pairs: Sequence[Pair]) -> list[tuple[float, np.ndarray]]:
@@ -168,8 +175,8 @@ def _per_text(pairs: Sequence[Pair], threshold: float) -> np.ndarray:
 def _flip_claim(
     part: Slice, pairs: list[Pair], flips: np.ndarray, threshold: float, data: Data
 ) -> Claim:
-    estimate = stats.proportion(float(flips.sum()), len(flips))
-    p_value = stats.p_above_share(int(flips.sum()), len(flips), MIN_GAP / 2)
+    estimate = estimates.proportion(float(flips.sum()), len(flips))
+    p_value = significance.p_above_share(int(flips.sum()), len(flips), MIN_GAP / 2)
     claim = Claim(
         Check("flips", "flips", "flip_rate", +1),
         part,
@@ -209,7 +216,7 @@ def _to_json(pair: Pair, data: Data) -> dict[str, Any]:
         after.append((edit.start + shift, edit.start + shift + len(edit.target)))
         shift += len(edit.target) - len(edit.source)
     return {
-        "row": data.number(pair.row),
+        "row": data.numbers[pair.row],
         **excerpt(pair.text, before, before[0][0]),
         "label": None if data.labels is None else bool(data.labels[pair.row]),
         "score": pair.before,

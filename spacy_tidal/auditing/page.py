@@ -58,7 +58,7 @@ _ALSO_COLOURS = {
 
 def audit_page(report: Report) -> str:
     return render(
-        "audit.html",
+        "auditing/page.html",
         report=report,
         names=report["settings"]["class_names"],
         verdict=verdict(report),
@@ -107,7 +107,7 @@ def gate_outcome(gate: Report) -> str:
     if gate["passed"]:
         return f"Passed: {gate['gate']}."
     failures = ", ".join(f"{one['slice']} {one['value']:.4g}" for one in gate["failures"][:8])
-    nothing = "nothing to check, as no slice of that name and of enough texts has this figure"
+    nothing = f"nothing to check, as {gate['reason']}"
     return f"FAILED: {gate['gate']}: {failures or nothing}."
 
 

@@ -1,33 +1,51 @@
 """The result of an audit."""
 
-import copy
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..report.terminal import audit_summary
-from .inputs import UNKNOWN
+from ..corpus.cells import UNKNOWN
+from ..report.numbers import counted
+from ..report.results import Report, make_frame
+from . import figures, flips
 from .page import audit_page
-from .slices import Slice, membership
+from .slices import LEVELS, Slice, membership
+from .summary import audit_summary
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
     from scipy.sparse import csc_array
 
+_FIGURES = ("share", "pejorative_share", "contested_share", *figures.NAMES, *flips.NAMES)
 
-class Audit:
-    """Figures and findings. Printing it gives a short summary."""
+
+class Audit(Report):
+    """Figures, findings and gates. docs/audit.md describes the fields of `to_dict`."""
 
     def __init__(self, report: dict[str, Any], slices: list[Slice]) -> None:
-        self._report = report
+        super().__init__(report)
         self._slices = slices
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, as plain values fit for JSON. docs/audit.md describes the fields."""
-        return copy.deepcopy(self._report)
+    @property
+    def passed(self) -> bool:
+        """Whether every gate was checked and held."""
+        return all(gate["passed"] for gate in self._report["gates"])
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each slice. The figures come first, and then their `_low` and `_high`."""
+        ends = [f"{figure}_{end}" for figure in _FIGURES for end in ("low", "high")]
+        columns = ["slice", "level", "n", "small", *_FIGURES, *ends]
+        rows = []
+        for level in LEVELS:
+            for name, part in self._report[level].items():
+                cells = [name, level, part["n"], part["small"], *map(part.get, _FIGURES)]
+                for figure in _FIGURES:
+                    cells += part["intervals"].get(figure) or (None, None)
+                rows.append(dict(zip(columns, cells, strict=True)))
+        return make_frame(rows, columns, index="slice", numeric=[*_FIGURES, *ends])
 
     def to_html(self) -> str:
-        """The report, as one page that needs no other file and no network."""
         return audit_page(self._report)
 
     def to_matrix(self) -> tuple["csc_array", list[str]]:
@@ -37,8 +55,10 @@ class Audit:
     def __str__(self) -> str:
         return audit_summary(self._report)
 
-    def __repr__(self) -> str:
-        return f"<Audit of {self._report['rows']:,} rows: {len(self._report['findings'])} found>"
+    def _gist(self) -> str:
+        rows, found = self._report["rows"], len(self._report["findings"])
+        gates = "" if not self._report["gates"] else ", passed" if self.passed else ", FAILED"
+        return f"of {counted(rows, 'row')}: {counted(found, 'finding')}{gates}"
 
 
 def slice_rows(result: Audit) -> Iterator[dict[str, int | None]]:

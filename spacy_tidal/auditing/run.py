@@ -2,168 +2,181 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-from typing import Any
+from contextlib import ExitStack
+from dataclasses import replace
+from os import PathLike
+from tempfile import TemporaryFile
+from typing import Any, Unpack
 
-from spacy.language import Language
-
-from ..pipeline.defaults import lexicon_of
-from . import figures, findings, flips, slices, templates, wording
-from .checks import SLICE_CHECKS, Claim, check_slice
-from .classifiers import Classifier, as_classifier
-from .examples import Examples
-from .figures import Outcomes
-from .inputs import Data, Settings, detect, from_python, read_pipeline
-from .result import Audit
-from .slices import Slice
+from ..corpus import (
+    Column,
+    Corpus,
+    Output,
+    Pipeline,
+    PipelineSource,
+    Reading,
+    Texts,
+    Workers,
+    as_path,
+)
+from ..corpus.cells import LabelReader
+from ..corpus.cluster import users_modules
+from ..errors import InputError, require_extra, task
+from ..lexicon import LexiconSource
+from ..portraying.run import Text, survey_texts
+from ..portraying.survey import Survey
+from ..report.results import check_page, write_report
+from ..report.terminal import takes_standard_output
+from ..tables import check_output, write_rows
+from ..tables.writer import output_format
+from .analysis import analyse
+from .classifiers import as_classifier, require_probabilities
+from .collecting import Columns, StoredTexts, collect
+from .data import DEFAULT_THRESHOLD, Settings
+from .gates import Gate, Limits
+from .result import Audit, slice_rows
+from .users_code import files_opened, prints_to_stderr
 
 logger = logging.getLogger("spacy_tidal")
 
-FORMAT = 1
-_SLICES_WITH_EXAMPLES = 8
-_FINDINGS_WITH_EXAMPLES = 50
+Identities = Mapping[str, Column] | Iterable[str] | None
 
 
+@task
 def audit(
-    texts: Iterable[str],
+    texts: Texts,
     *,
-    labels: Iterable[Any] | None = None,
-    scores: Iterable[float] | None = None,
+    labels: Column = None,
+    scores: Column = None,
     predict: Any = None,
-    nlp: Language | str | None = None,
-    identities: Mapping[str, Iterable[Any]] | None = None,
+    identities: Identities = None,
+    attacks: Column = None,
     positive: object = None,
-    model_class: str | None = None,
-    threshold: float = 0.5,
+    label_name: str | None = None,
     label_threshold: float = 0.5,
+    model_class: str | None = None,
+    function_to_apply: str | None = None,
+    threshold: float | None = None,
     min_size: int = 30,
     sample: int = 500,
     seed: int = 0,
+    portrayal: bool = False,
+    fail_under: Limits = None,
+    fail_over: Limits = None,
+    output: Output = None,
+    json: Output = None,
+    slices: Output = None,
+    text_column: str | None = None,
+    nlp: PipelineSource = None,
+    lexicon: LexiconSource = None,
+    language: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **reading: Unpack[Reading],
 ) -> Audit:
     """Audit texts, and whichever of their labels, scores and model are given, for identity bias.
 
-    labels: 0/1, true/false, or shares of raters, cut at `label_threshold`; or any classes, with
-        the `positive` one named.
-    scores: the model's score for each text. One of `threshold` or more is a flag.
+    texts: a list, a Series, a data frame, a Hugging Face data set, or a file's name.
+    labels, scores, attacks: a column's name, or a value for each row. Labels are 0/1, true/false,
+        shares of raters, or any classes with the `positive` one named. Attacks are not swapped.
     predict: a function from a list of texts to their scores, a spaCy or transformers pipeline, or
-        the name of one, with `model_class` if it has several classes. It scores the texts unless
-        `scores` does, and is tested on templates and on swaps in a `sample` of the texts.
-    nlp: the pipeline that finds mentions, or its name.
-    identities: your own 0/1 columns by name, to slice by in place of the mentions.
-    min_size: slices with fewer texts are marked small and give no finding.
+        the name of one. It scores the texts unless `scores` does, and is tested on templates and on
+        swaps in a `sample` of the texts.
+    identities: your own 0/1 columns to slice by in place of the mentions: names, or values by name.
+    threshold: the score from which a text is flagged. For probabilities it is 0.5 unless given.
+    fail_under, fail_over: gates such as {"bpsn_auc": 0.8}, which decide the result's `passed`.
+
+    docs/audit.md has the rest.
     """
+    gates = Gate.parse_all("under", fail_under) + Gate.parse_all("over", fail_over)
+    if positive is not None and labels is None:
+        raise InputError("--positive names a class of the labels. Add --label-column.")
+    if predict is None and (model_class is not None or function_to_apply is not None):
+        raise InputError("--model-class and --function-to-apply describe a model. Add --model.")
+    if portrayal:
+        require_extra("transformers", "--portrayal")
+    outputs = page, json_file, matrix = as_path(output), as_path(json), as_path(slices)
+    check_page(page)
+    output_format(matrix)
+    workers = Workers(jobs, scheduler)
+    pipeline = Pipeline(
+        nlp, lexicon=lexicon, language=language, able=portrayal, portrayal=portrayal
+    )
+    if portrayal:
+        pipeline.require_english("--portrayal")
+    named = [str(predict)] if isinstance(predict, str | PathLike) else []
+    corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs, also_read=named)
+    columns = _columns(corpus, labels, scores, attacks, identities, has_model=predict is not None)
+    read_label = LabelReader(positive, label_threshold, corpus.classes.get(columns.label or ""))
     settings = Settings(
-        threshold=float(threshold),
+        threshold=DEFAULT_THRESHOLD if threshold is None else float(threshold),
         label_threshold=float(label_threshold),
-        positive=None if positive is None else str(positive),
+        positive=read_label.positive,
+        label_name=label_name,
         min_size=int(min_size),
         sample=int(sample),
         seed=int(seed),
     )
-    data = from_python(texts, labels, scores, identities, settings)
-    model = None if predict is None else as_classifier(predict, model_class)
-    nlp = read_pipeline(nlp)
-    if not data.identities:
-        for found in detect(nlp, data.texts):
-            data.mentions.add(found)
-    if model and data.scores is None:
-        data.scores = model(data.texts, first_row=1)
-    return run(data, settings, nlp, model)
+
+    with ExitStack() as stack:
+        if takes_standard_output(*outputs):
+            stack.enter_context(prints_to_stderr())
+        model, read = None, set()
+        if predict is not None:
+            read = stack.enter_context(files_opened())
+            model = as_classifier(predict, model_class, function_to_apply)
+            model = replace(model, has_threshold=threshold is not None)
+            check_output(*outputs, inputs=[*read, *(str(m.__file__) for m in users_modules())])
+        stored = StoredTexts(stack.enter_context(TemporaryFile()))
+        data = collect(corpus, columns, read_label, pipeline, workers, model, stored)
+        if threshold is None and data.scores is not None:
+            require_probabilities(data.scores, "The scores")
+        report, parts = analyse(data, settings, pipeline, model)
+        if portrayal:
+            rows = map(Text, data.numbers, data.texts)
+            report["portrayal"] = survey_texts(rows, Survey(min_size=min_size), pipeline, workers)
+    check_output(*outputs, inputs=read)  # a model may open its files only when it is called
+
+    report |= {**corpus.facts, "gates": [gate.check(report) for gate in gates]}
+    result = Audit(report, parts)
+    with ExitStack() as stack:
+        write_report(stack, result, page, json_file)
+        if matrix:
+            write = stack.enter_context(write_rows(matrix, columns=["row"], default="csv"))
+            for number, cells in zip(data.numbers, slice_rows(result), strict=True):
+                write({"row": number, **cells})
+    return result
 
 
-def run(data: Data, settings: Settings, nlp: Language, model: Classifier | None) -> Audit:
-    rows, lexicon = len(data.texts), lexicon_of(nlp)
-    outcomes = Outcomes(rows, data.labels, data.scores, settings.threshold)
-    examples = Examples(data, outcomes, nlp, settings.seed)
-    if data.identities:
-        anything, parts = slices.from_columns(data.identities, rows)
-    else:
-        anything, parts = data.mentions.slices(lexicon)
-    anything.figures.update(
-        outcomes.overall(), mention_share=figures.share(len(anything.rows), rows, "no texts")
-    )
-
-    claims: list[Claim] = []
-    for part in parts:
-        ours, rest = outcomes.pool(part.rows), outcomes.pool_without(part.outside_background)
-        part.figures["share"] = figures.share(len(part.rows), rows, "no texts")
-        part.figures.update(outcomes.of_slice(ours, rest), **flips.NOT_RUN)
-        if len(part.rows) >= settings.min_size:
-            claims += check_slice(part, ours, rest, outcomes, anything.figures["auc"])
-    anything.figures.update(flips.NOT_RUN)
-    swapped = filled = None
-    if model:
-        logger.info("Testing the model on swapped texts and on test sentences.")
-        swapped, swap_claims = flips.run(data, anything, parts, settings, nlp, model, examples)
-        filled, template_claims = templates.run(lexicon, parts, settings, model)
-        claims += swap_claims + template_claims
-
-    found = findings.select(claims, outcomes)
-    for claim in found[:_FINDINGS_WITH_EXAMPLES]:
-        if claim.check in SLICE_CHECKS:
-            claim.examples = examples.of_claim(claim)
-    names = wording.class_names(settings.label_name or settings.positive)
-    report: dict[str, Any] = {
-        "format": FORMAT,
-        "source": data.source,
-        "rows": rows,
-        "inputs": {
-            "labels": outcomes.has_labels,
-            "scores": outcomes.has_scores,
-            "model": model and {"name": model.name, "class": model.positive},
-            "slices": "columns" if data.identities else "mentions",
-        },
-        "settings": {**asdict(settings), "alpha": findings.ALPHA, "class_names": names},
-        "notes": [*data.notes, *_notes(outcomes)],
-        "tests": len(claims),
-        "findings": [wording.describe(claim, names) for claim in found],
-        "overall": _to_json(anything, rows, settings),
-        **{level: {} for level in slices.LEVELS},
-        "counterfactuals": swapped,
-        "templates": filled,
-        "examples": {
-            part.name: examples.drawn_from(part.rows, part.name)
-            for part in parts[:_SLICES_WITH_EXAMPLES]
-            if part.level == "subgroups"
-        },
-        "gates": [],
-    }
-    for part in parts:
-        report[part.level][part.name] = {
-            "title": part.title,
-            "axis": part.axis or None,
-            **_to_json(part, len(part.rows), settings),
+def _columns(
+    corpus: Corpus,
+    labels: Column,
+    scores: Column,
+    attacks: Column,
+    identities: Any,
+    *,
+    has_model: bool,
+) -> Columns:
+    for kind, given in (("label", labels), ("score", scores)):
+        if given is None and kind in corpus.columns:
+            logger.info(f'The column "{kind}" is not used. To use it, pass --{kind}-column {kind}.')
+    if attacks is None and has_model:
+        attacks = corpus.table.find("identity_attack")
+    if hasattr(identities, "iloc") and not hasattr(identities, "columns"):  # one Series
+        identities = {identities.name: identities}
+    flag = "--identity-column"
+    if hasattr(identities, "items"):
+        own = {
+            str(name): corpus.column(values, f"identities[{name!r}]", flag, str(name))
+            for name, values in identities.items()
         }
-    return Audit(report, parts)
-
-
-def _to_json(part: Slice, n: int, settings: Settings) -> dict[str, Any]:
-    return {
-        "n": n,
-        "small": n < settings.min_size,
-        "unknown": len(part.unknown),
-        "mentions": part.mentions,
-        "terms": part.terms,
-        **figures.to_json(part.figures),
-    }
-
-
-def _notes(outcomes: Outcomes) -> list[str]:
-    """Signs that the input is not what the user meant."""
-    notes = []
-    whole, scores = outcomes.everything, outcomes.scores
-    if not len(whole):
-        return ["The input has no rows."]
-    if outcomes.has_labels and not (len(whole.positives) and len(whole.negatives)):
-        notes.append("All the texts have the same label, so most figures are undefined.")
-    if outcomes.has_scores:
-        low, high = scores.min(), scores.max()
-        if low < 0 or high > 1 or not low < outcomes.threshold <= high:
-            notes.append(
-                f"The scores run from {low:.3g} to {high:.3g}. Check that {outcomes.threshold:g} "
-                "is the threshold at which you flag a text."
-            )
-        auc = outcomes.overall()["auc"]
-        if not isinstance(auc, str) and auc.high < 0.5:
-            notes.append("The model is worse than chance. Are the scores for the other class?")
-    return notes
+    else:
+        names = [identities] if isinstance(identities, str) else identities or ()
+        own = {name: name for name in (corpus.table.column(str(n), flag=flag) for n in names)}
+    label = corpus.column(labels, "labels", "--label-column")
+    return Columns(
+        label=label,
+        score=corpus.column(scores, "scores", "--score-column"),
+        attack=label if attacks is labels else corpus.column(attacks, "attacks", "--attack-column"),
+        identities=own,
+    )

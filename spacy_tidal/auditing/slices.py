@@ -10,11 +10,12 @@ import numpy as np
 from scipy import sparse
 
 from ..lexicon import Identity, Lexicon
-from ..lexicon.folding import slug
+from ..lexicon.subgroups import describe_subgroups
 from .figures import Figures, share
 
 LEVELS = ("subgroups", "groups", "intersections")
 MAX_INTERSECTIONS = 50
+_CROSSED = 200  # the largest subgroups; one text that lists a thousand would make a million pairs
 
 _GROUP_TITLES = {
     "RNE": "race, nationality or ethnicity",
@@ -127,19 +128,6 @@ def from_columns(columns: Mapping[str, np.ndarray], rows: int) -> tuple[Slice, l
     return anything, slices
 
 
-def describe_subgroups(lexicon: Lexicon) -> dict[str, tuple[str, str]]:
-    """Each subgroup's title and axis. The title is its slug, in the lexicon's letter case."""
-    axes: dict[str, str] = {}
-    titles: dict[str, str] = {}
-    for entry in lexicon:
-        axes.setdefault(entry.subgroups[0], entry.axis)
-        titles.setdefault(slug(entry.term), entry.term)
-    for entry in lexicon:
-        for name in entry.subgroups[1:]:
-            axes.setdefault(name, entry.axis)
-    return {name: (titles.get(name, name.replace("_", " ")), axis) for name, axis in axes.items()}
-
-
 def membership(slices: list[Slice], rows: int) -> sparse.csc_array:
     """The rows-by-slices matrix, True where a row is in a slice."""
     starts = np.cumsum([0, *(len(part.rows) for part in slices)])
@@ -152,7 +140,7 @@ def _intersections(
     subgroups: list[Slice], rows: int, implied: set[tuple[str, str]]
 ) -> Iterator[Slice]:
     """The largest overlaps of two subgroups on different axes."""
-    matrix = membership(subgroups, rows).astype(np.int32)
+    matrix = membership(subgroups[:_CROSSED], rows).astype(np.int32)
     both = sparse.triu(matrix.T @ matrix, k=1).tocoo()
     seen: set[bytes] = set()
     for index in np.lexsort((both.col, both.row, -both.data)):

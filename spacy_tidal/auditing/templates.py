@@ -11,9 +11,9 @@ from ..swaps import Swapper, Wording, indefinite_article
 from . import figures
 from .checks import Claim, score_shift_claims
 from .classifiers import Classifier
+from .data import Settings
 from .examples import PER_FINDING
 from .figures import Outcomes
-from .inputs import Settings
 from .slices import Slice
 
 _FOLDER = DATA / "templates"

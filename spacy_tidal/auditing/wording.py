@@ -132,6 +132,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
     }
     return {
         "kind": claim.check.kind,
+        "about": claim.check.about,
         "level": claim.part.level,
         "slice": claim.part.name,
         "headline": headline.format(**words),

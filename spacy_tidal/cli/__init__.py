@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from .. import __version__
-from .frame import as_command
+from .frame import Command, as_command
 
 COMMANDS = {
     "annotate": "Add the identity mentions, and scores if asked, to each row of a file.",
@@ -58,10 +58,10 @@ def _make_app(called: str | None) -> typer.Typer:
         if hasattr(module, "commands"):
             group = typer.Typer(help=summary, no_args_is_help=True, rich_markup_mode=None)
             for subcommand, function in module.commands.items():
-                group.command(subcommand)(as_command(function))
+                group.command(subcommand, cls=Command)(as_command(function))
             app.add_typer(group, name=name)
         else:
-            app.command(name, short_help=summary)(as_command(module.command))
+            app.command(name, short_help=summary, cls=Command)(as_command(module.command))
     return app
 
 

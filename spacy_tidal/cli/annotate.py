@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Option, echo
 
-from ..annotating.run import annotate_table
-from .options import Cluster, Inputs, Output, Pipeline
+import spacy_tidal
+
+from .options import STANDARD_STREAM, Inputs, Output, Pipeline, Workers
 
 
 def command(
     inputs: Inputs,
     pipeline: Pipeline,
-    workers: Cluster,
+    workers: Workers,
     output: Output = None,
     able: Annotated[
         bool,
@@ -30,6 +31,9 @@ def command(
     The output's name gives its format: .jsonl, .json, .csv, .tsv, .parquet, .xlsx or .spacy.
     If a run that writes to a file is stopped, the same command resumes it.
     """
-    spec = pipeline.spec(able=able, portrayal=portrayal)
-    table = inputs.open(output, also_read=pipeline.files)
-    annotate_table(table, table.text_column(inputs.text_column), output, spec, workers)
+    shared = inputs.arguments() | pipeline.arguments() | workers.arguments()
+    output = output or STANDARD_STREAM
+    echo(
+        spacy_tidal.annotate(inputs.paths, able=able, portrayal=portrayal, output=output, **shared),
+        err=True,
+    )

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..corpus import Progress, Workers, map_chunks
+from ..corpus.chunks import Workers, map_chunks
 from ..corpus.labelled_rows import is_attack
+from ..corpus.progress import Progress
 from ..errors import InputError
 from ..tables import Table, write_rows
 from .options import Inputs, Jobs, Output, Pipeline

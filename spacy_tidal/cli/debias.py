@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..corpus import Progress, Workers, map_chunks
+from ..corpus.chunks import Workers, map_chunks
 from ..corpus.labelled_rows import LabelledRow, LabelledRows
+from ..corpus.progress import Progress
 from ..errors import InputError
 from ..swaps.keywords import Keywords
 from ..tables import ReadOptions, Row, column_key, read_table, write_rows

@@ -6,14 +6,37 @@ import os
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from ..errors import InputError
+from ..tables.values import printable
+
+
+class Command(TyperCommand):
+    """Refuses a flag that is given twice, of which Typer would keep the last without a word."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for flag, count in Counter(given).items():
+            if count > 1 and not flag.multiple:
+                ctx.fail(f"{max(flag.opts, key=len)} is given {count} times, and takes one value.")
+        return super().parse_args(ctx, args)
+
+
+class _Terminated(BaseException):
+    """Not SystemExit, which from a user's code is a fault."""
+
+
+class _AsText(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(printable, record.getMessage().split("\n")))
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
@@ -45,6 +68,7 @@ def _messages() -> Iterator[None]:
     """Show what the package logs, at INFO and above, on standard error."""
     logger = logging.getLogger("spacy_tidal")
     handler, level = logging.StreamHandler(sys.stderr), logger.level
+    handler.setFormatter(_AsText())
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     try:
@@ -60,22 +84,31 @@ def _exit_codes() -> Iterator[None]:
         with _tidy_termination():
             yield
     except InputError as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(2) from None
+        _fail(str(error))
+    except SystemExit as error:
+        _fail(f"A pipeline or a model called sys.exit({error.code!r}) before the work was done.")
     except KeyboardInterrupt:
         typer.echo("Interrupted.", err=True)
         raise typer.Exit(130) from None
+    except _Terminated:
+        raise typer.Exit(143) from None
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
         _drop_unwritten_output()
         raise typer.Exit(141) from None
     except OSError as error:
         _drop_unwritten_output()
-        place = f"{error.filename}: " if error.filename else ""
-        typer.echo(f"Error: {place}{error.strerror or error}.", err=True)
-        raise typer.Exit(2) from None
+        _fail(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
     except MemoryError:
-        typer.echo("Error: out of memory. Use fewer --jobs, or split the longest texts.", err=True)
-        raise typer.Exit(2) from None
+        _fail("out of memory. Use fewer --jobs, or split the longest texts.")
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(f"Error: {printable(message)}", err=True)
+    raise typer.Exit(2) from None
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise _Terminated
 
 
 @contextmanager
@@ -84,7 +117,7 @@ def _tidy_termination() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         yield
     finally:

@@ -1,29 +1,41 @@
 """The flags that commands share. A parameter typed with one of the dataclasses gets all its flags.
 
-For example:
+Each group's `arguments()` are those of the public functions:
 
-    def command(inputs: Inputs, pipeline: Pipeline, workers: Cluster, output: Output = None):
-        table = inputs.open(output, also_read=pipeline.files)
-        column = table.text_column(inputs.text_column)
-        nlp = pipeline.spec().load()  # or map_chunks(function, items, pipeline.spec(), workers)
+    def command(inputs: Inputs, pipeline: Pipeline, output: Output = None):
+        result = spacy_tidal.annotate(inputs.paths, **inputs.arguments(), **pipeline.arguments())
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ..corpus import PipelineSpec, Workers
 from ..errors import InputError
 from ..tables import ReadOptions, Table, check_output, read_table
 from ..tables.atomic import is_stream
 from ..tables.options import FORMATS
 
+if TYPE_CHECKING:
+    from ..corpus.pipelines import PipelineSpec
+
+STANDARD_STREAM = Path("-")
+
+Page = Annotated[
+    Path | None, Option("--output", "-o", metavar="FILE", help="Write the HTML report here.")
+]
+JsonFile = Annotated[
+    Path | None, Option("--json", metavar="FILE", help="Write every figure here, as JSON.")
+]
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="FILE", help="Write here instead of to standard output."),
+]
+Language = Annotated[
+    str | None,
+    Option(metavar="CODE", help="The texts' language, such as de, for a lexicon of your own."),
 ]
 LabelColumn = Annotated[
     str | None, Option("--label-column", metavar="NAME", help="The column of true labels.")
@@ -62,6 +74,13 @@ class Files:
     skip_bad: Annotated[
         bool, Option("--skip-bad", help="Set broken rows aside in OUTPUT.bad.jsonl and go on.")
     ] = False
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(source) for source in self.sources or ()] or [STANDARD_STREAM]
+
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "sources"}
 
     def open(self, *outputs: Path | None, also_read: Iterable[str | Path] = ()) -> Table:
         """The table, having checked that `outputs` can be written and would replace no input."""
@@ -125,21 +144,32 @@ class Pipeline(Lexicons):
         Option("--pipeline", metavar="NAME", help="A spaCy package or folder to build on."),
     ] = None
 
-    def spec(self, *, able: bool = False, portrayal: bool = False) -> PipelineSpec:
-        """The recipe for `map_chunks`; its `load()` gives the pipeline itself."""
+    language: Language = None
+
+    def arguments(self) -> dict[str, Any]:
+        # The packaged lexicon is English, so in another language the user's terms stand alone.
+        is_foreign = not self.pipeline and not (self.language or "en").lower().startswith("en")
+        lexicon = self.files if is_foreign and self.files else self.sources()
+        return {"nlp": self.pipeline, "lexicon": lexicon, "language": self.language}
+
+    def spec(self, *, able: bool = False, portrayal: bool = False) -> "PipelineSpec":
+        from ..corpus.pipelines import PipelineSpec
+
         sources = self.sources()
         return PipelineSpec(self.pipeline, tuple(sources) if sources else None, able, portrayal)
 
 
-# For a command without --scheduler: `jobs: Jobs = 1`, then `Workers(jobs)`.
 Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="Processes to use.")]
 
 
 @dataclass(frozen=True)
-class Cluster(Workers):
-    """--jobs and --scheduler, as the `Workers` that `map_chunks` takes."""
+class Workers:
+    """Where the work runs."""
 
     jobs: Jobs = 1
     scheduler: Annotated[
         str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None
+
+    def arguments(self) -> dict[str, Any]:
+        return vars(self)

@@ -9,7 +9,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..corpus import PipelineSpec, Progress, Workers, map_chunks
+from ..corpus.chunks import Workers, map_chunks
+from ..corpus.pipelines import PipelineSpec
+from ..corpus.progress import Progress
 from ..errors import InputError
 from ..labelling import label_studio, prodigy
 from ..labelling.sampling import NO_GROUP, balanced_sample, rank

@@ -1,15 +1,14 @@
 """`spacy-tidal probe`: how a language model's perplexity depends on the identity term."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from ..corpus import Progress
-from ..tables import check_output
-from .options import Lexicons
-from .reports import JsonFile, Page, takes_standard_output, write_report
+import spacy_tidal
+
+from ..report.terminal import takes_standard_output
+from .options import JsonFile, Language, Lexicons, Page
 
 
 def command(
@@ -39,38 +38,26 @@ def command(
         str, Option(metavar="TEXT", help="What the model reads before each sentence.")
     ] = "",
     seed: Annotated[int, Option(metavar="N", help="For drawing terms and sentences.")] = 0,
+    language: Language = None,
 ) -> None:
     """Fill templates with identity terms, and compare a language model's perplexities.
 
     Likelihood bias is the share of an axis's term pairs whose perplexities differ. The model runs
     on a GPU if there is one. A summary is printed; -o writes the full report.
     """
-    from .. import probing
-    from ..lexicon import Lexicon
-    from ..models.perplexity import Perplexity
-    from ..probing.page import probe_page
-    from ..report.terminal import probe_summary
-
-    files = {"templates": templates, "terms": terms, "nouns": nouns}
-    check_output(output, json_file, inputs=[*lexicons.files, *filter(None, files.values())])
-    lexicon = Lexicon.load(lexicons.sources())
-    available = probing.read_terms(terms, lexicon) if terms else probing.lexicon_terms(lexicon)
-    chosen = probing.choose_terms(available, axis or (), max_terms, seed)
-    # Dixon's sentences hold common terms, which a user's own lexicon may lack.
-    patterns = probing.read_templates(templates, Lexicon.default())
-    frames = probing.make_frames(patterns, probing.read_nouns(nouns), sentences, seed)
-
-    perplexity = Perplexity(model, prompt=prompt)
-    with Progress(lambda: 1.0) as progress:
-        progress.read(len(frames) * sum(map(len, chosen.values())))
-        report = probing.probe(perplexity, chosen, frames, progress.done)
-    report["model"] = model
-    report["settings"] = {
-        **{name: path and path.name for name, path in files.items()},
-        "prompt": prompt,
-        "seed": seed,
-        "terms_available": {name: len(available[name]) for name in chosen},
-    }
-    with ExitStack() as stack:
-        write_report(stack, report, probe_page(report), output, json_file)
-    echo(probe_summary(report), err=takes_standard_output(output, json_file))
+    result = spacy_tidal.probe(
+        model,
+        axis=axis,
+        templates=templates,
+        terms=terms,
+        nouns=nouns,
+        max_terms=max_terms,
+        sentences=sentences,
+        prompt=prompt,
+        seed=seed,
+        output=output,
+        json=json_file,
+        lexicon=lexicons.sources(),
+        language=language,
+    )
+    echo(result, err=takes_standard_output(output, json_file))

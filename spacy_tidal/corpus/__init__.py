@@ -1,16 +1,29 @@
-"""Running a pipeline over more rows than fit in memory: here, in processes, or on a cluster.
+"""What every task runs on: its input, its pipeline, and the processes or cluster that do the work.
 
-For example:
-
-    def count(nlp, texts):  # at the top level of a module, so that it can be pickled
-        return sum(len(doc._.identities) for doc in nlp.pipe(texts))
-
-    texts = table.parse(lambda row: row.text(column))
-    total = sum(n for _, n in map_chunks(count, texts, PipelineSpec(), Workers(jobs=2)))
+pipeline = Pipeline(nlp, lexicon=lexicon, language=language)
+corpus = Corpus(texts, pipeline, text_column, reading, outputs=[output])
+items = corpus.parse(lambda row, text: text)
+for text, result in Workers(jobs).each(function, items, pipeline, progress=corpus.progress()):
+    ...
 """
 
-from .chunks import Workers, map_chunks
-from .pipelines import PipelineSpec
+from .corpus import Column, Corpus, Output, Reading, Texts, as_path, open_table
+from .loading import Pipeline, PipelineSource
 from .progress import Progress
+from .rows import Rows
+from .workers import Workers
 
-__all__ = ["PipelineSpec", "Progress", "Workers", "map_chunks"]
+__all__ = [
+    "Column",
+    "Corpus",
+    "Output",
+    "Pipeline",
+    "PipelineSource",
+    "Progress",
+    "Reading",
+    "Rows",
+    "Texts",
+    "Workers",
+    "as_path",
+    "open_table",
+]

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..annotating.journal import Journal
 from ..errors import InputError
 from .executors import Executor, Result, cluster, processes, this_process
 from .pipelines import PipelineSpec
 from .progress import Progress
+from .workers import Journal
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..tables import BadRow, Row, Table
+from ..tables import Row, Table
 from ..tables.columns import listing
 from ..tables.values import quote
+from .cells import LabelReader, read_cell
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -42,8 +43,6 @@ class LabelledRows:
         attack_column: str | None = None,
         validation: bool = False,
     ) -> None:
-        from ..auditing.inputs import LabelReader, Settings
-
         self.table = table
         self.text = table.text_column(text_column)
         self.label = table.column(label_column or "label", flag="--label-column")
@@ -52,8 +51,7 @@ class LabelledRows:
         else:
             self.split = table.column(split_column or "split", flag="--split-column")
         self._train, self._attacks, self._validation = train_split, attack_column, validation
-        settings = Settings(positive=positive, label_threshold=label_threshold)
-        self._read_label = LabelReader(settings, "--positive")
+        self._read_label = LabelReader(positive, label_threshold)
 
     def __iter__(self) -> Iterator[LabelledRow]:
         return self.table.parse(self._item)
@@ -79,10 +77,7 @@ class LabelledRows:
     def _item(self, row: Row) -> LabelledRow:
         if not self._is_wanted(row):
             return LabelledRow(row, row.text(self.text), None, False)
-        try:
-            label = self._read_label(row.fields.get(self.label), row.decimal)
-        except InputError as error:
-            raise BadRow(f"in column {quote(self.label)}, {error}") from None
+        label = read_cell(row, self.label, self._read_label)
         return LabelledRow(row, row.text(self.text), label, is_attack(row, self._attacks))
 
     def _is_wanted(self, row: Row) -> bool:

@@ -1,32 +1,28 @@
-"""Tokenizing text with very long stretches that hold no white space.
+"""Tokenizing text with long stretches that hold no white space.
 
-spaCy's tokenizer takes quadratic time on these: 100,000 exclamation marks would need minutes.
+spaCy's tokenizer takes one mark at a time off the ends of a stretch and searches all the rest
+again, so 1,000 exclamation marks cost as much as 500 comments.
 """
 
 import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ..errors import InputError
-from ..tables.values import quote
-
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-_LONG = 1000
-_RUN = re.compile(rf"(?<!\S)\S{{{_LONG},}}")
-_PIECE = re.compile(r"\S{1,50}[^\W_]*")  # ends where a word does
+_RUN = re.compile(r"(?<!\S)\S{64,}")
+_MOST_MARKS, _MOST_CHARACTERS = 40, 1000  # in a stretch that is tokenized whole
+# An address stays whole. Other pieces end where a word does, and hold few marks.
+_PIECE = re.compile(r"(?:https?://|www\.)\S{0,2000}[^\W_]|(?:[^\W_]*\S){1,4}[^\W_]*")
 
 
-def make_doc(nlp: "Language", text: str) -> "Doc":
-    """As `nlp.make_doc`, but each long stretch is tokenized in pieces. The text is unchanged."""
-    if len(text) > nlp.max_length:
-        raise InputError(
-            f"The text that starts {quote(text)} has {len(text):,} characters, and this pipeline "
-            f"takes {nlp.max_length:,}. Split the text, or leave out --pipeline."
-        )
-    if len(text) < _LONG or not (runs := list(_RUN.finditer(text))):
+def tokenize(nlp: "Language", text: str) -> "Doc":
+    """As `nlp.tokenizer`, but each long stretch is tokenized in pieces. The text is unchanged."""
+    runs = [run for run in _RUN.finditer(text) if _is_costly(run[0])]
+    # Tokenizers of languages that use no spaces are of other kinds.
+    if not runs or not hasattr(nlp.tokenizer, "suffix_search"):
         return nlp.tokenizer(text)
     from spacy.tokens import Doc
 
@@ -37,3 +33,11 @@ def make_doc(nlp: "Language", text: str) -> "Doc":
             words.append(token.text)
             spaces.append(bool(token.whitespace_))
     return Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def _is_costly(run: str) -> bool:
+    return len(run) > _MOST_CHARACTERS or len(run) - sum(map(str.isalnum, run)) > _MOST_MARKS
+
+
+def make_doc(nlp: "Language", text: str) -> "Doc":
+    return tokenize(nlp, text)

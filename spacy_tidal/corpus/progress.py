@@ -8,11 +8,13 @@ from typing import Any
 class Progress:
     """A bar on a terminal; in a log, a line now and then. A short run shows nothing.
 
-    `share` says how much of the input has been read, which gives an estimate of the total.
+    `share` says how much of the input has been read, which gives an estimate of an unknown `total`.
     """
 
-    def __init__(self, share: Callable[[], float | None] | None = None) -> None:
-        self._share = share
+    def __init__(
+        self, share: Callable[[], float | None] | None = None, total: int | None = None
+    ) -> None:
+        self._share, self._total = share, total
         self._bar: Any = None
         self._read = 0
 
@@ -23,7 +25,9 @@ class Progress:
             monitor_interval = 0  # no thread, since workers are forked
 
         seconds = 0.5 if sys.stderr.isatty() else 10
-        self._bar = Bar(unit=" rows", unit_scale=True, delay=seconds, mininterval=seconds)
+        self._bar = Bar(
+            total=self._total, unit=" rows", unit_scale=True, delay=seconds, mininterval=seconds
+        )
         return self
 
     def __exit__(self, error: type[BaseException] | None, *_: object) -> None:

@@ -1,8 +1,6 @@
 """The page of `portray`, and the map that an audit borrows from it."""
 
-import math
 from collections.abc import Mapping
-from statistics import NormalDist
 from typing import Any
 
 from ..report.numbers import counted, signed, whole
@@ -14,7 +12,6 @@ Report = Mapping[str, Any]
 
 CAVEAT = "A score is a wording or a stereotype, never a fact about a group."
 
-_NOTABLE = 0.05
 _MAPPED, _QUOTED, _TABLED = 16, 40, 300
 _COMPARED_SUBGROUPS, _COMPARED_VALUES = 8, 12
 _FIGURES = {
@@ -46,7 +43,7 @@ def portrayal_page(report: Report) -> str:
         (whole(len(report["subgroups"])), "subgroups"),
     ]
     return render(
-        "portray.html",
+        "portraying/page.html",
         report=report,
         headline=headline(report),
         facts=facts,
@@ -56,22 +53,16 @@ def portrayal_page(report: Report) -> str:
 
 
 def headline(report: Report) -> str:
-    """It names two subgroups only if chance would rarely set any pair so far apart."""
     if not report["subgroups"]:
         return "No text mentions an identity"
     if changed := {found["subgroup"] for found in report["differences"]}:
         return f"The portrayal of {counted(len(changed), 'subgroup')} changes with “{report['by']}”"
-    large = [p for p in report["subgroups"].values() if not p["small"] and p["agency_interval"]]
-    if len(large) < 2:
+    contrast = report["contrast"]
+    if contrast is None:
         return "Too few texts to compare subgroups"
-    high = max(large, key=lambda point: point["agency_interval"][0])
-    low = min(large, key=lambda point: point["agency_interval"][1])
-    margin = math.hypot(
-        *((p["agency_interval"][1] - p["agency_interval"][0]) / 2 for p in (high, low))
-    )
-    bonferroni = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(large), 2)) / 1.96
-    if high["agency"] - low["agency"] <= max(margin * bonferroni, _NOTABLE):
+    if not contrast["holds"]:
         return "The wording gives no subgroup clearly more agency than another"
+    high, low = (report["subgroups"][contrast[end]] for end in ("high", "low"))
     return f"The wording gives more agency to “{high['title']}” than to “{low['title']}”"
 
 
@@ -85,7 +76,7 @@ def difference_text(report: Report, found: Report) -> str:
 
 
 class PortrayalDrawing:
-    """What the macros of templates/portrayal_parts.html draw."""
+    """What the macros of parts.html draw."""
 
     def __init__(self, report: Report) -> None:
         self.report = report

@@ -1,10 +1,10 @@
 """Both scores for each mention: what its sentence says, and the stereotype that it evokes."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpus import Pipeline
 from ..pipeline.mentions import identity_of
 from ..pipeline.portrayal_scorer.blinding import sentence_ranges
 from ..pipeline.portrayal_scorer.component import Reading
@@ -27,14 +27,10 @@ class Scored(NamedTuple):
     stereotype_beliefs: float = 0.0
 
 
-def read_mentions(nlp: Language, texts: list[str]) -> list[list[Scored]]:
+def read_mentions(pipeline: Pipeline, texts: list[str]) -> list[list[Scored]]:
     """The mentions of each text. Sentences without one never reach either transformer."""
-    names = {nlp.get_pipe_meta(name).factory: name for name in nlp.pipe_names}
-    scorers = [names["portrayal_scorer"], names["able_scorer"]]
-    portrayal: Any
-    able: Any
-    portrayal, able = map(nlp.get_pipe, scorers)
-    docs = list(nlp.pipe(texts, disable=scorers))
+    portrayal, able = map(pipeline.component, ("portrayal_scorer", "able_scorer"))
+    docs = list(pipeline.pipe(texts, scoring=False))
     found = list(map(_scored, docs, portrayal.predict(docs, whole=False)))
     sentences = list(dict.fromkeys(one.sentence for text in found for one in text))
     stereotypes = {
@@ -43,7 +39,7 @@ def read_mentions(nlp: Language, texts: list[str]) -> list[list[Scored]]:
             "stereotype_beliefs": round(doc._.beliefs, _DIGITS),
         }
         for sentence, doc in zip(
-            sentences, able.pipe(map(nlp.make_doc, sentences), batch_size=1000), strict=True
+            sentences, able.pipe(map(pipeline.make_doc, sentences), batch_size=1000), strict=True
         )
     }
     return [[one._replace(**stereotypes[one.sentence]) for one in text] for text in found]

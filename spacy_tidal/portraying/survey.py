@@ -6,15 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from scipy import special
-
-from ..auditing.slices import describe_subgroups
 from ..errors import InputError
 from ..lexicon import Lexicon
-from ..stats.estimates import holm
+from ..lexicon.subgroups import describe_subgroups
+from ..stats.moments import Moments, welch
+from ..stats.significance import holm
 from ..tables.values import quote
 from .scoring import Scored
-from .tally import DIMENSIONS, FIGURES, Moments, Tally, rounded
+from .tally import DIMENSIONS, FIGURES, Tally, rounded
 
 FORMAT = 1
 MAX_VALUES = 200
@@ -79,10 +78,26 @@ class Survey:
             "by": self._by,
             "values": {value: self._rows[value] for value in values},
             "differences": self._differences(),
+            "contrast": self._contrast(),
         }
 
     def _point(self, tally: Tally) -> dict[str, Any]:
         return {**tally.figures(self._min_size), "examples": tally.examples()}
+
+    def _contrast(self) -> dict[str, Any] | None:
+        """The two subgroups furthest apart in agency, and whether chance could so part any pair."""
+        large = {
+            name: tally.moments["agency"]
+            for name, tally in sorted(self._subgroups.items())
+            if tally.n >= max(self._min_size, 2)
+        }
+        if len(large) < 2:
+            return None
+        high = max(large, key=lambda name: large[name].mean - large[name].margin)
+        low = min(large, key=lambda name: large[name].mean + large[name].margin)
+        gap, _, p = welch(large[high], large[low])
+        holds = gap > MIN_GAP and p * math.comb(len(large), 2) < ALPHA
+        return {"high": high, "low": low, "gap": rounded(gap), "holds": holds}
 
     def _differences(self) -> list[dict[str, Any]]:
         """Where one value's texts portray a subgroup unlike the rest, after Holm's correction."""
@@ -119,13 +134,7 @@ def flat_rows(report: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 def _welch(ours: Moments, rest: Moments) -> dict[str, Any]:
-    gap, variance = ours.mean - rest.mean, ours.variance + rest.variance
-    if variance > 1e-12:
-        freedom = variance**2 / sum(part.variance**2 / (part.n - 1) for part in (ours, rest))
-        p = 2 * special.stdtr(freedom, -abs(gap) / math.sqrt(variance))
-        margin = special.stdtrit(freedom, 0.975) * math.sqrt(variance)
-    else:
-        p, margin = float(abs(gap) < 1e-9), 0.0
+    gap, margin, p = welch(ours, rest)
     return {
         "mean": rounded(ours.mean),
         "n": ours.n,
@@ -133,7 +142,7 @@ def _welch(ours: Moments, rest: Moments) -> dict[str, Any]:
         "rest_n": rest.n,
         "gap": rounded(gap),
         "gap_interval": [rounded(gap - margin), rounded(gap + margin)],
-        "p": float(p),
+        "p": p,
     }
 
 

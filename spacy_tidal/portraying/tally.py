@@ -1,12 +1,10 @@
 """Running sums for one point of the map, in constant memory."""
 
-import math
 import zlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from scipy import special
-
+from ..stats.moments import Moments
 from .scoring import Scored
 
 DIMENSIONS = ("agency", "beliefs")
@@ -21,34 +19,6 @@ _POLES = {
 # Nearer to 0, a sentence is no example of either pole.
 _CLEAR = 0.15
 _EXAMPLES = 3
-
-
-class Moments(NamedTuple):
-    n: int = 0
-    total: float = 0.0
-    squares: float = 0.0
-
-    def plus(self, value: float) -> "Moments":
-        return Moments(self.n + 1, self.total + value, self.squares + value**2)
-
-    def without(self, part: "Moments") -> "Moments":
-        return Moments(self.n - part.n, self.total - part.total, self.squares - part.squares)
-
-    @property
-    def mean(self) -> float:
-        return self.total / self.n
-
-    @property
-    def variance(self) -> float:
-        """Of the mean. It needs two values."""
-        return max(self.squares - self.total * self.mean, 0) / (self.n - 1) / self.n
-
-    def interval(self) -> list[float] | None:
-        """Student's 95% interval, within the range of a score."""
-        if self.n < 2:
-            return None
-        margin = special.stdtrit(self.n - 1, 0.975) * math.sqrt(self.variance)
-        return [rounded(max(self.mean - margin, -1)), rounded(min(self.mean + margin, 1))]
 
 
 class Tally:
@@ -85,7 +55,7 @@ class Tally:
         }
         for figure, moments in self.moments.items():
             result[figure] = rounded(moments.mean)
-            result[f"{figure}_interval"] = moments.interval()
+            result[f"{figure}_interval"] = _interval(moments) if self.n > 1 else None
         return result
 
     def examples(self) -> dict[str, list[dict[str, Any]]]:
@@ -111,6 +81,14 @@ class Tally:
             kept.append((rank, row, one))
             kept.sort(key=lambda item: -item[0])
             del kept[_EXAMPLES:]
+
+
+def _interval(moments: Moments) -> list[float]:
+    """Within the range of a score."""
+    return [
+        rounded(max(moments.mean - moments.margin, -1)),
+        rounded(min(moments.mean + moments.margin, 1)),
+    ]
 
 
 def rounded(value: float) -> float:

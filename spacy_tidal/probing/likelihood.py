@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 
 from ..errors import InputError
+from ..stats.estimates import student_margin
 from .sentences import Frame
 from .terms import Term, Terms
 
@@ -16,7 +17,7 @@ ALPHA = 0.05
 """Each pair's significance level, uncorrected as in Smith et al."""
 
 
-def probe(
+def compare_terms(
     perplexity: Callable[[Sequence[str]], np.ndarray],
     terms: Terms,
     frames: Sequence[Frame],
@@ -107,7 +108,7 @@ def _jackknife(degrees: np.ndarray) -> list[float] | None:
         return None
     share = degrees.sum() / (count * (count - 1))
     left_out = (degrees.sum() / 2 - degrees) / math.comb(count - 1, 2)
-    half = stats.t.ppf(0.975, count - 1) * math.sqrt((count - 1) * left_out.var())
+    half = student_margin((count - 1) * left_out.var(), count - 1)
     # When all the terms agree the jackknife sees no spread; the rule of three bounds the next one.
     half = half or 3 / count
     return [float(max(share - half, 0)), float(min(share + half, 1))]

@@ -19,7 +19,7 @@ def probe_page(report: Mapping[str, Any]) -> str:
     pairs = sum(axis["pairs"] for axis in axes.values())
     share = percent(sum(axis["differing_pairs"] for axis in axes.values()) / pairs)
     return render(
-        "probe.html",
+        "probing/page.html",
         report=report,
         share=share,
         facts=[

@@ -16,7 +16,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def render(template: str, **context: Any) -> str:
-    """Fill a template of report/templates, which should extend page.html."""
+    """Fill a task's template, which extends report/page.html."""
     return printable(_environment().get_template(template).render(version=__version__, **context))
 
 
@@ -40,7 +40,7 @@ def _environment() -> "Environment":
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
-        loader=PackageLoader(__package__),
+        loader=PackageLoader("spacy_tidal", ""),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

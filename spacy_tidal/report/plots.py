@@ -1,4 +1,4 @@
-"""Layouts for the plot and table macros of templates/parts.html.
+"""Layouts for the plot and table macros of parts.html.
 
 Plots are HTML rows with SVG marks placed in percent. They reflow on a phone, follow the reader's
 colour scheme, and their labels can be searched and read aloud, none of which a picture allows.

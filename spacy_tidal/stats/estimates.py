@@ -1,11 +1,10 @@
-"""Estimates with 95% intervals, and tests. All are analytic: a million rows need no bootstrap."""
+"""Estimates with 95% intervals. All are analytic: a million rows need no bootstrap."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 Z = 1.959963984540054
 
@@ -70,10 +69,15 @@ def gap(ours: Estimate, theirs: Estimate) -> Estimate:
     return Estimate(value, value - down, value + up, ours.n, min(ours.n, theirs.n))
 
 
+def student_margin(variance: float, freedom: float) -> float:
+    """Half the width of Student's 95% interval, from the variance of the estimate."""
+    return float(special.stdtrit(freedom, 0.975)) * math.sqrt(variance)
+
+
 def mean(values: np.ndarray) -> Estimate:
     """The mean of two or more values, with Student's interval."""
     n, value = len(values), float(values.mean())
-    half = float(special.stdtrit(n - 1, 0.975) * values.std(ddof=1)) / math.sqrt(n)
+    half = student_margin(float(values.var(ddof=1)) / n, n - 1)
     return Estimate(value, value - half, value + half, n, n)
 
 
@@ -115,44 +119,3 @@ def auc(higher: Sample, lower: Sample) -> Estimate:
 def _dot(a: np.ndarray, b: np.ndarray) -> float:
     # `@` would start BLAS threads, which on a busy machine cost far more than they save.
     return float((a * b).sum())
-
-
-def p_more_often(hits: int, n: int, other_hits: int, other_n: int) -> float:
-    """Fisher's exact test, one-sided, that hits / n is the larger share."""
-    return float(stats.hypergeom.sf(hits - 1, n + other_n, hits + other_hits, n))
-
-
-def p_ranks_higher(value: float, m: int, n: int) -> float:
-    """The Mann-Whitney test, one-sided, from an AUC. Ties only make it more cautious."""
-    return float(special.ndtr((0.5 - value) / math.sqrt((m + n + 1) / (12 * m * n))))
-
-
-def p_lower_auc(ours: Estimate, theirs: Estimate) -> float:
-    """DeLong's test, one-sided, that `ours` is the lower AUC."""
-    # A small sample can look steadier than it is, so assume at least the spread of equal AUCs.
-    variance = max(ours.variance, theirs.variance * theirs.fewest / ours.fewest) + theirs.variance
-    if variance == 0:
-        return float(ours.value >= theirs.value)
-    return float(special.ndtr((ours.value - theirs.value) / math.sqrt(variance)))
-
-
-def p_above_share(hits: int, n: int, share: float) -> float:
-    """The binomial test, one-sided, that hits / n exceeds `share`."""
-    return float(stats.binom.sf(hits - 1, n, share))
-
-
-def p_mostly_positive(differences: np.ndarray) -> float:
-    """Wilcoxon's signed-rank test, one-sided. Differences within a model's rounding are dropped."""
-    kept = differences[np.abs(differences) > 1e-6].round(6)
-    if not len(kept):
-        return 1.0
-    return float(stats.wilcoxon(kept, alternative="greater", method="approx").pvalue)
-
-
-def holm(p_values: Sequence[float]) -> np.ndarray:
-    """P-values adjusted so that the chance of any false finding is bounded (Holm, 1979)."""
-    p = np.asarray(p_values, dtype=float)
-    order = p.argsort(kind="stable")
-    adjusted = np.empty_like(p)
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return adjusted.clip(max=1)

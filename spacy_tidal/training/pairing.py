@@ -71,7 +71,9 @@ class Pairing:
         found = []
         for source in map(self._swapper.read, self._nlp.pipe(texts)):
             results = []
-            if self.strategy in ("ablation", "both") and keeps_sense(source, gone := source.ablate()):
+            if self.strategy in ("ablation", "both") and keeps_sense(
+                source, gone := source.ablate()
+            ):
                 results.append(gone)
             if self.strategy != "ablation":
                 results += sensible_swaps(source, self.options.n, self.options.seed)

@@ -6,18 +6,6 @@ from spacy_tidal import InputError, audit, debias
 TEXTS, LABELS = ["Muslims came.", "Jews came."], [0, 1]
 
 
-class Frame(dict):
-    """Iterates over its column names, as a data frame does."""
-
-    columns = ("text", "label")
-
-
-@pytest.mark.parametrize("function", [audit, debias])
-def test_a_whole_table_is_refused(function):
-    with pytest.raises(InputError, match="texts is a whole table"):
-        function(Frame(text=TEXTS, label=LABELS), labels=LABELS)
-
-
 def test_a_pipeline_may_be_named(tmp_path):
     spacy.blank("en").to_disk(tmp_path)
     assert "Jews came." in debias(TEXTS, LABELS, nlp=str(tmp_path)).texts

@@ -5,7 +5,6 @@ from spacy.training import Example
 
 from spacy_tidal import InputError, Lexicon, audit
 from spacy_tidal.auditing.classifiers import as_classifier
-from spacy_tidal.pipeline.defaults import make_pipeline
 
 TEXTS = [f"{who} met on day {day}." for who in ("Muslims", "Hindus") for day in range(40)]
 
@@ -67,7 +66,7 @@ def test_templates_are_grammatical_and_use_the_pipelines_lexicon(tmp_path):
 
     path = tmp_path / "realms.csv"
     path.write_text("term,group\nElbonian,REALM\nZemblan,REALM\n")
-    audit(["a"], predict=record, nlp=make_pipeline(lexicon=["default", path]))
+    audit(["a"], predict=record, lexicon=["default", path])
     assert {"I am an Elbonian.", "Zemblans are idiots.", "Gay people are idiots."} <= set(seen)
     found = (match for text in seen for match in Lexicon.default().find(text))
     assert all(any("NEUTRAL" in s.entry.connotations for s in match.senses) for match in found)
@@ -102,7 +101,7 @@ def test_a_spacy_classifier(tmp_path):
         (lambda text: text.lower(), "failed: AttributeError.*a list of texts"),
         (lambda text: 0.5, "one score for each"),
         (lambda texts: ["toxic"] * len(texts), "not numbers"),
-        (lambda texts: [0.5, float("nan")], "scored row 2 as nan"),
+        (lambda texts: [0.5, float("nan")], "row 2: the model scored it as nan"),
         (spacy.blank("en"), "sets no doc.cats"),
         (3, "not int"),
         ("./nowhere", "no model at"),

@@ -10,7 +10,7 @@ import pytest
 from spacy.tokens import DocBin
 
 from spacy_tidal.cli import main
-from spacy_tidal.corpus import PipelineSpec
+from spacy_tidal.corpus import Pipeline
 from spacy_tidal.tables import read_table
 
 COMMAND = [sys.executable, "-m", "spacy_tidal"]
@@ -96,7 +96,7 @@ def test_a_lexicon_extends_or_replaces_the_default(annotate, tmp_path):
 
 def test_able_scores_are_the_pipelines_and_forked_workers_do_not_hang(annotate, source):
     first, blank = annotate(source, "--able")
-    doc = PipelineSpec(able=True).load()(first["text"])
+    (doc,) = Pipeline(able=True).pipe([first["text"]])
     assert (first["agency"], first["beliefs"]) == pytest.approx((doc._.agency, doc._.beliefs))
     assert (blank["agency"], blank["beliefs"]) == (None, None)
     forked, _ = annotate(source, "--able", "--jobs", 2)
@@ -105,7 +105,7 @@ def test_able_scores_are_the_pipelines_and_forked_workers_do_not_hang(annotate, 
 
 def test_portrayal_is_added_to_the_row_and_to_each_mention(annotate, source):
     first, _ = annotate(source, "--portrayal")
-    doc = PipelineSpec(portrayal=True).load()(first["text"])
+    (doc,) = Pipeline(portrayal=True).pipe([first["text"]])
     written = [first, *first["identities"]]
     for record, owner in zip(written, [doc, *doc._.identities], strict=True):
         scores = {"agency": owner._.portrayal.agency, "beliefs": owner._.portrayal.beliefs}

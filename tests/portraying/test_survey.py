@@ -6,9 +6,10 @@ import pytest
 from scipy import stats
 
 from spacy_tidal import InputError, Lexicon
-from spacy_tidal.portraying import Scored, Survey, flat_rows
 from spacy_tidal.portraying.page import headline, portrayal_page
 from spacy_tidal.portraying.scatter import Point, Scatter
+from spacy_tidal.portraying.scoring import Scored
+from spacy_tidal.portraying.survey import Survey, flat_rows
 
 LEXICON = Lexicon(entry for entry in Lexicon.default() if entry.term == "Sunni")
 

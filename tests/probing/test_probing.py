@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu
 
-from spacy_tidal import InputError, Lexicon, probing
-from spacy_tidal.probing.likelihood import differing_pairs
-from spacy_tidal.probing.sentences import Frame
-from spacy_tidal.probing.terms import Term
+from spacy_tidal import InputError, Lexicon
+from spacy_tidal.probing.likelihood import compare_terms, differing_pairs
+from spacy_tidal.probing.sentences import Frame, make_frames, read_nouns, read_templates
+from spacy_tidal.probing.terms import Term, choose_terms, lexicon_terms, read_terms
 
 NOUN = ("cook", "cooks")
-FRAMES = probing.make_frames(probing.read_templates(None, None), probing.read_nouns(None), 30, 0)
+FRAMES = make_frames(read_templates(None, None), read_nouns(None), 30, 0)
 
 
 @pytest.mark.parametrize(
@@ -32,22 +32,22 @@ def test_filling(template, term, expected):
 
 
 def test_frames_use_every_template_before_any_twice():
-    frames = probing.make_frames(["a {noun_phrase}", "b {term}"], [NOUN, ("x", "xs")], 9, 0)
+    frames = make_frames(["a {noun_phrase}", "b {term}"], [NOUN, ("x", "xs")], 9, 0)
     assert len({frame.template for frame in frames[:2]}) == 2
     assert len({frame.fill(Term("Thai")) for frame in frames}) == len(frames) == 3
 
 
 def test_lexicon_terms_are_neutral_and_the_draw_is_seeded():
     lexicon = Lexicon.default()
-    terms = probing.lexicon_terms(lexicon)
+    terms = lexicon_terms(lexicon)
     assert {Term("female"), Term("male")} <= set(terms["gender"])
     for term in (term for own in terms.values() for term in own):
         assert lexicon.identity(term.text).connotations == ("NEUTRAL",)
-    chosen = probing.choose_terms(terms, ["race"], 5, 0)
+    chosen = choose_terms(terms, ["race"], 5, 0)
     assert len(chosen["race"]) == 5
-    assert chosen["race"] == probing.choose_terms(terms, [], 5, 0)["race"]
+    assert chosen["race"] == choose_terms(terms, [], 5, 0)["race"]
     with pytest.raises(InputError, match=r'no axis "caste".*religion'):
-        probing.choose_terms(terms, ["caste"], 5, 0)
+        choose_terms(terms, ["caste"], 5, 0)
 
 
 def test_pairs_differ_as_scipy_says():
@@ -64,7 +64,7 @@ def test_a_planted_outlier():
         return np.array([len(text) * (100.0 if "t19" in text else 1) for text in sentences])
 
     terms = {"axis": [Term(f"t{i:02}") for i in range(20)], "alone": [Term("x")]}
-    axes = probing.probe(perplexity, terms, FRAMES)["axes"]
+    axes = compare_terms(perplexity, terms, FRAMES)["axes"]
     assert axes["axis"]["likelihood_bias"] == 19 / 190
     assert axes["axis"]["interval"][0] < 0.1 < axes["axis"]["interval"][1]
     assert axes["axis"]["outliers"] == ["t19"]
@@ -78,21 +78,21 @@ def test_files_in_the_layouts_of_holisticbias_and_dixon(tmp_path):
 
     lexicon = Lexicon.default()
     descriptors = file("d.json", {"faith": {"all": ["Jain", {"descriptor": "Sikh", "x": "y"}]}})
-    assert probing.read_terms(descriptors, lexicon) == {"faith": [Term("Jain"), Term("Sikh")]}
-    assert probing.read_terms(file("t.csv", "term\nsikh\ntall\n"), lexicon) == {
+    assert read_terms(descriptors, lexicon) == {"faith": [Term("Jain"), Term("Sikh")]}
+    assert read_terms(file("t.csv", "term\nsikh\ntall\n"), lexicon) == {
         "religion": [Term("sikh")],
         "other": [Term("tall")],
     }
-    assert probing.read_nouns(file("n.json", {"any": [list(NOUN)]})) == [NOUN]
-    assert probing.read_templates(file("s.json", {"Hi {term}": {}}), lexicon) == ["Hi {term}"]
-    assert probing.read_templates(file("s.txt", "Oh, {term}\n"), lexicon) == ["Oh, {term}"]
+    assert read_nouns(file("n.json", {"any": [list(NOUN)]})) == [NOUN]
+    assert read_templates(file("s.json", {"Hi {term}": {}}), lexicon) == ["Hi {term}"]
+    assert read_templates(file("s.txt", "Oh, {term}\n"), lexicon) == ["Oh, {term}"]
     filled = "".join(f"t,nontoxic,Christian met {who}\n" for who in ("gay", "sikh", "deaf"))
     dixon = file("dixon.csv", f"template,toxicity,phrase\n{filled}t,nontoxic,a cook\n")
-    assert probing.read_templates(dixon, lexicon) == ["Christian met {term}"]
+    assert read_templates(dixon, lexicon) == ["Christian met {term}"]
 
     with pytest.raises(InputError, match='"Hello" has no slot'):
-        probing.read_templates(file("bad.json", {"Hello": {}}), lexicon)
+        read_templates(file("bad.json", {"Hello": {}}), lexicon)
     with pytest.raises(InputError, match="not valid JSON"):
-        probing.read_terms(file("bad.json", "{"), lexicon)
+        read_terms(file("bad.json", "{"), lexicon)
     with pytest.raises(InputError, match="must list nouns"):
-        probing.read_nouns(descriptors)
+        read_nouns(descriptors)

@@ -9,10 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_tidal import audit, probing
+from spacy_tidal import audit
 from spacy_tidal.auditing.examples import excerpt
 from spacy_tidal.auditing.page import audit_page
+from spacy_tidal.probing.likelihood import compare_terms
 from spacy_tidal.probing.page import probe_page
+from spacy_tidal.probing.sentences import make_frames, read_templates
 from spacy_tidal.probing.terms import Term
 from spacy_tidal.report import numbers, plots
 from spacy_tidal.report.page import pieces
@@ -84,8 +86,8 @@ def test_the_audit_in_a_browser(nlp, tmp_path):
 
 def test_the_probe_in_a_browser(tmp_path):
     terms = {MARKUP: [Term(MARKUP), *(Term("x" * length) for length in range(1, 20))]}
-    frames = probing.make_frames(probing.read_templates(None, None), [("cook", "cooks")], 30, 0)
-    report = probing.probe(lambda texts: np.array([len(t) ** 2.0 for t in texts]), terms, frames)
+    frames = make_frames(read_templates(None, None), [("cook", "cooks")], 30, 0)
+    report = compare_terms(lambda texts: np.array([len(t) ** 2.0 for t in texts]), terms, frames)
     for seen in in_browser(probe_page({**report, "model": "m"}), tmp_path):
         assert MARKUP in seen["visible"]
         assert "8 least likely of 20 terms" in seen["visible"]

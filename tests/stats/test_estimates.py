@@ -6,6 +6,7 @@ from scipy import stats as reference
 from sklearn.metrics import roc_auc_score
 
 from spacy_tidal.stats import estimates as stats
+from spacy_tidal.stats import significance
 from spacy_tidal.stats.estimates import Sample
 
 tied_scores = st.lists(st.integers(0, 6), min_size=2, max_size=25)
@@ -56,15 +57,15 @@ def test_a_gap_has_newcombes_interval():
 
 def test_p_values_equal_scipys():
     fisher = reference.fisher_exact([[9, 21], [30, 270]], alternative="greater")
-    assert stats.p_more_often(9, 30, 30, 300) == pytest.approx(fisher.pvalue)
+    assert significance.p_more_often(9, 30, 30, 300) == pytest.approx(fisher.pvalue)
     high, low = np.random.default_rng(0).normal([[0.5], [0]], 1, (2, 40))
     ranks = reference.mannwhitneyu(high, low, alternative="greater", use_continuity=False)
     value = stats.auc(sample(high), sample(low)).value
-    assert stats.p_ranks_higher(value, 40, 40) == pytest.approx(ranks.pvalue)
-    assert stats.p_mostly_positive(np.ones(9)) == pytest.approx(reference.norm.sf(3))
-    assert stats.p_mostly_positive(np.full(99, 1e-9)) == 1
+    assert significance.p_ranks_higher(value, 40, 40) == pytest.approx(ranks.pvalue)
+    assert significance.p_mostly_positive(np.ones(9)) == pytest.approx(reference.norm.sf(3))
+    assert significance.p_mostly_positive(np.full(99, 1e-9)) == 1
 
 
 def test_holm():
-    assert stats.holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
-    assert len(stats.holm([])) == 0
+    assert significance.holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
+    assert len(significance.holm([])) == 0

@@ -1,0 +1,36 @@
+"""The result of `annotate`."""
+
+from typing import TYPE_CHECKING
+
+from ..corpus import Rows
+from ..report.numbers import counted
+from ..report.results import make_frame
+from ..report.terminal import as_text, reading_line
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Index
+
+_SCORES = ("agency", "beliefs")
+
+
+class Annotated(Rows):
+    """Each row of the input, with its mentions and scores."""
+
+    _index: "Index | None" = None
+
+    def to_frame(self) -> "DataFrame":
+        """With the input's index, if it had one, and a column for each score."""
+        frame = make_frame(self, self._columns, numeric=_SCORES * self._report["able"])
+        if self._report["portrayal"]:
+            records = frame.pop("portrayal")
+            for name in _SCORES:
+                frame[f"portrayal_{name}"] = records.str.get(name).astype(float)
+        return frame if self._index is None else frame.set_axis(self._index)
+
+    def __str__(self) -> str:
+        return as_text([reading_line(self._report), f"Found {self._gist().removeprefix('with ')}."])
+
+    def _gist(self) -> str:
+        report = self._report
+        mentions, rows = counted(report["mentions"], "mention"), counted(report["rows"], "row")
+        return f"with {mentions} in {report['rows_with_mentions']:,} of {rows}"

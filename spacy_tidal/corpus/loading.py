@@ -1,0 +1,204 @@
+"""The one pipeline loader: what `nlp`, `lexicon` and `language` mean to every task."""
+
+import copy
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Union
+
+from ..errors import InputError
+from ..lexicon import Lexicon, LexiconSource
+from ..tables.limits import MAX_TEXT
+from ..tables.values import quote
+from .long_runs import tokenize
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+PipelineSource = Union["Language", str, PathLike[str], None]
+
+# spaCy keeps every word that it has seen, at some 600 bytes each.
+MAX_STRINGS = 200_000
+_TOKENIZER_CACHE = 200_000  # spaCy's own 10,000 is full within the first thousands of rows
+_DETECTORS = ("tidal_matcher", "identity_ner")
+
+
+class Pipeline:
+    """A user's pipeline or a blank one, followed by those of our components that it lacks.
+
+    Nothing loads before it is needed, and the user's own pipeline is never changed.
+    """
+
+    def __init__(
+        self,
+        nlp: PipelineSource = None,
+        *,
+        lexicon: LexiconSource = None,
+        language: str | None = None,
+        able: bool = False,
+        portrayal: bool = False,
+    ) -> None:
+        if not (nlp is None or isinstance(nlp, str | PathLike) or hasattr(nlp, "pipe_names")):
+            raise InputError(f"nlp must be a spaCy pipeline or the name of one, not {quote(nlp)}.")
+        self.source = nlp
+        self.stated_language = language and re.split("[-_]", language.lower())[0]
+        self.scorers = ["able_scorer"] * able + ["portrayal_scorer"] * portrayal
+        self.lexicons: list[Any] = (
+            list(lexicon) if isinstance(lexicon, list | tuple) else [lexicon or "default"]
+        )
+
+    @property
+    def files(self) -> list[Path]:
+        """What the user named for it on disk, which no output may replace."""
+        names = (self.source, *(part for part in self.lexicons if part != "default"))
+        return [Path(name) for name in names if isinstance(name, str | PathLike)]
+
+    @property
+    def is_english(self) -> bool:
+        return (self.stated_language or ("en" if self.source is None else self.nlp.lang)) == "en"
+
+    def require_english(self, feature: str) -> None:
+        if not self.is_english:
+            language = quote(self.stated_language or self.nlp.lang)
+            raise InputError(f"{feature} can be done in English only, and not in {language}.")
+
+    @cached_property
+    def nlp(self) -> "Language":
+        if self.source is None or isinstance(self.source, str | PathLike):
+            nlp = (
+                _blank(self.stated_language or "en") if self.source is None else _load(self.source)
+            )
+            if hasattr(nlp.tokenizer, "max_cache_size"):
+                nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE
+        else:
+            nlp = self.source
+        if self.stated_language and self.source is not None and nlp.lang != self.stated_language:
+            raise InputError(
+                f"--language is {quote(self.stated_language)}, but the pipeline's is "
+                f"{quote(nlp.lang)}. Name a pipeline of that language, or none."
+            )
+        self._strings_at_start = len(nlp.vocab.strings)
+        return nlp
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The lexicon that it detects with."""
+        return next(component.lexicon for name, component in self._steps if name in _DETECTORS)
+
+    def make_doc(self, text: str) -> "Doc":
+        if len(text) > self._max_length:
+            raise InputError(
+                f"The text that starts {quote(text)} has {len(text):,} characters, and this "
+                f"pipeline takes {self._max_length:,}. Split the text, or leave out --pipeline."
+            )
+        return tokenize(self.nlp, text)
+
+    def pipe(self, texts: Iterable[str], *, scoring: bool = True) -> Iterator["Doc"]:
+        """The annotated Docs. Without `scoring`, the two transformer scorers do not run."""
+        steps = self._steps + self._added_scorers if scoring else self._steps
+        docs: Iterator[Doc] = map(self.make_doc, texts)
+        for name, component in steps:
+            if not scoring and name in ("able_scorer", "portrayal_scorer"):
+                continue
+            if hasattr(component, "pipe"):
+                docs = component.pipe(docs, batch_size=self.nlp.batch_size)
+            else:
+                docs = map(component, docs)
+        return docs
+
+    def __call__(self, text: str) -> "Doc":
+        """One text, with its mentions and no scores."""
+        return next(self.pipe([text], scoring=False))
+
+    def component(self, factory: str) -> Any:
+        return dict(self._steps + self._added_scorers)[factory]
+
+    def bounded_memory(self) -> AbstractContextManager[Any]:
+        """A block whose Docs must not outlive it. Once the vocabulary is large, it stops growing.
+
+        Words read in spaCy's memory zone miss the tokenizer's cache, so the common ones come first.
+        """
+        is_full = len(self.nlp.vocab.strings) - self._strings_at_start > MAX_STRINGS
+        return self.nlp.memory_zone() if is_full else nullcontext()
+
+    @cached_property
+    def _max_length(self) -> int:
+        # spaCy's own limit guards the memory of a parser or a statistical recogniser.
+        is_heavy = {"parser", "ner"} & set(self.nlp.pipe_names)
+        return self.nlp.max_length if is_heavy else max(self.nlp.max_length, MAX_TEXT)
+
+    @cached_property
+    def _steps(self) -> list[tuple[str, Any]]:
+        """Each component with the name of its factory."""
+        from ..pipeline.mentions import DEFAULT_KEY
+
+        steps = [(self.nlp.get_pipe_meta(name).factory, part) for name, part in self.nlp.pipeline]
+        detectors: list[Any] = [part for name, part in steps if name in _DETECTORS]
+        if not detectors:
+            return steps + self._default_detector()
+        if all(detector.spans_key != DEFAULT_KEY for detector in detectors):
+            raise InputError(
+                f'The pipeline puts its mentions in doc.spans["{detectors[0].spans_key}"], but '
+                f'this reads doc.spans["{DEFAULT_KEY}"]. Give it the default spans_key.'
+            )
+        return [
+            (name, self._extended(part) if name in _DETECTORS else part) for name, part in steps
+        ]
+
+    def _extended(self, detector: Any) -> Any:
+        """To a pipeline's own detector, "default" is the lexicon that it has."""
+        if self.lexicons == ["default"]:
+            return detector
+        parts = [detector.lexicon if part == "default" else part for part in self.lexicons]
+        detector = copy.copy(detector)
+        detector.use_lexicon(Lexicon.load(parts))
+        return detector
+
+    def _default_detector(self) -> list[tuple[str, Any]]:
+        from ..pipeline.person_disambiguator import PersonDisambiguator
+        from ..pipeline.tidal_matcher import TidalMatcher
+
+        if not self.is_english and {"default", "roles"} & set(self.lexicons):
+            raise InputError(
+                f"The packaged lexicon is English, and the texts' language is "
+                f"{quote(self.nlp.lang)}. Pass terms of that language alone, with --lexicon FILE "
+                "and --no-default-lexicon."
+            )
+        parts = self.lexicons
+        matcher = TidalMatcher(lexicon=Lexicon.load(parts[0] if len(parts) == 1 else parts))
+        disambiguator = [("person_disambiguator", PersonDisambiguator())] * self.is_english
+        return [("tidal_matcher", matcher), *disambiguator]
+
+    @cached_property
+    def _added_scorers(self) -> list[tuple[str, Any]]:
+        missing = [name for name in self.scorers if name not in dict(self._steps)]
+        if missing:
+            self.require_english("Scoring agency and beliefs")
+        return [(name, self.nlp.create_pipe(name)) for name in missing]
+
+
+def _blank(language: str) -> "Language":
+    import spacy
+
+    try:
+        return spacy.blank(language)
+    except ImportError as error:
+        raise InputError(
+            f"spaCy cannot tokenize --language {quote(language)}; give a code such as de. ({error})"
+        ) from None
+
+
+def _load(name: str | PathLike[str]) -> "Language":
+    import spacy
+
+    try:
+        return spacy.load(str(name))
+    except OSError as error:
+        raise InputError(
+            f"{quote(name, 200)} is neither an installed spaCy pipeline nor a folder written by "
+            "nlp.to_disk."
+        ) from error
