@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from ..lang.en.words import Words
 from ..lexicon import Entry, Form, Lexicon, Match, Sense
 from ..lexicon.folding import slug
+from ..lexicon.identity import decode
 from ..pipeline.mentions import mentions, rejected_key
+from .wording import Vocabulary
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
@@ -13,26 +15,24 @@ if TYPE_CHECKING:
 UNPLACED = "a mention of a subgroup that the lexicon lacks"  # the `source` of its stand-in entry
 
 
-def read_words(doc: "Doc", lexicon: Lexicon, spans_key: str) -> Words:
+def read_words(doc: "Doc", vocabulary: Vocabulary, spans_key: str) -> Words:
     spans = sorted(mentions(doc, spans_key), key=lambda span: (span.start_char, -span.end_char))
     found = (
         Match(span.start_char + match.start, span.start_char + match.end, match.senses)
         for span in spans
-        for match in lexicon.find(span.text) or _unlisted(span, lexicon)
+        for match in vocabulary.lexicon.find(span.text) or _unlisted(span, vocabulary)
     )
     rejected = {span.start_char for span in mentions(doc, rejected_key(spans_key))}
     tags = {token.idx: token.tag_ for token in doc} if doc.has_annotation("TAG") else {}
     return Words(doc.text, found, rejected, tags)
 
 
-def _unlisted(span: "Span", lexicon: Lexicon) -> list[Match]:
+def _unlisted(span: "Span", vocabulary: Vocabulary) -> list[Match]:
     """A mention that a recogniser or another lexicon found, described by its own record."""
     if not span.label_ or not any(character.isalnum() for character in span.text):
         return []
-    from ..pipeline.mentions import read_record
-
-    identity = read_record(span.label_, span.kb_id_ or slug(span.text))
-    axis = next((e.axis for e in lexicon if e.subgroups[0] in identity.subgroups), "")
+    identity = decode(span.label_, span.kb_id_ or slug(span.text))
+    axis = next(filter(None, map(vocabulary.axes.get, identity.subgroups)), "")
     entry = Entry(
         term=span.text,
         group=identity.groups[0],

@@ -59,7 +59,13 @@ class Swapper:
                 f"{'a Doc without it' if hasattr(doc, 'spans') else type(doc).__name__}. Add "
                 '"tidal_matcher" and "person_disambiguator" to a pipeline, and pass nlp(text).'
             )
-        return Source(read_words(doc, self.vocabulary.lexicon, self.spans_key), self)
+        if doc.lang_ not in ("en", ""):  # a bare Vocab, as DocBins are read with, has none
+            raise InputError(
+                f"Counterfactuals know only English grammar, and the pipeline's language is "
+                f"{doc.lang_!r}. Use an English pipeline for English texts; in other languages "
+                "mentions can be found and audited, but not rewritten."
+            )
+        return Source(read_words(doc, self.vocabulary, self.spans_key), self)
 
 
 class Source:
@@ -102,7 +108,10 @@ class Source:
 
     def rewrite(self, targets: Mapping[str, Wording]) -> Counterfactual:
         """Write each of these subgroups as its target."""
-        return rewrite(self.words, self._slots, targets)
+        # Only these can change or merge, and a text may have thousands of others.
+        involved = {*targets, *(target.subgroup for target in targets.values())}
+        places = sorted(place for name in involved for place in self._places.get(name, ()))
+        return rewrite(self.words, [self._slots[place] for place in places], targets)
 
     def toward(self, subgroup: str) -> list[Counterfactual]:
         """Every mention on a subgroup's axis as that subgroup: one result, or none."""
@@ -130,6 +139,13 @@ class Source:
     @cached_property
     def _slots(self) -> list[Slot]:
         return find_slots(self.words, self._swapper.vocabulary.wordings)
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for place, slot in enumerate(self._slots):
+            places[slot.subgroup].append(place)
+        return places
 
 
 def counterfactuals(

@@ -1,8 +1,9 @@
 """Choosing what each subgroup becomes in a seeded swap."""
 
 import csv
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from functools import cache, cached_property
 from random import Random
 from typing import Literal, get_args
@@ -14,6 +15,7 @@ from .wording import Vocabulary
 
 Strategy = Literal["common", "least_similar"]
 LEAST_SIMILAR = FOLDER / "least_similar.csv"
+_MOST_CANDIDATES = 32
 
 
 class Chooser:
@@ -27,7 +29,8 @@ class Chooser:
             raise InputError(f"There is no swap strategy {strategy!r}. Use {choices}.")
         self.vocabulary = vocabulary
         self.strategy = strategy
-        self.among = None if among is None else [vocabulary.wording(name) for name in among]
+        wordings = map(vocabulary.wording, among or ())
+        self.among = None if among is None else {w.subgroup: w for w in wordings}
 
     @cached_property
     def pools(self) -> dict[str, list[str]]:
@@ -35,7 +38,7 @@ class Chooser:
         wordings = self.vocabulary.wordings
         pools = defaultdict(list)
         if self.among is not None:
-            for wording in dict.fromkeys(self.among):
+            for wording in self.among.values():
                 pools[wording.axis].append(wording.subgroup)
             return dict(pools)
         common, packaged = table("subgroups")["common"], table("subgroups")["abstract"]
@@ -49,54 +52,73 @@ class Chooser:
         return dict(pools)
 
     def candidates(self, subgroup: str, axis: str, random: Random) -> list[str]:
-        """What a subgroup may become, in the order to try."""
-        pool = list(self.pools.get(axis, ()))
-        random.shuffle(pool)
-        if pool and self.strategy == "least_similar":
-            broader = self.vocabulary.broader(subgroup)
-            ranked = next((_least_similar()[s] for s in broader if s in _least_similar()), [])
-            allowed = self.vocabulary.wordings if self.among is None else pool
-            pool = [name for name in ranked if name in allowed] + pool
-        return [
-            name
-            for name in dict.fromkeys(pool)
-            if not self.vocabulary.nested(name, subgroup)
-            and self.vocabulary.wordings[name].axis == axis
-        ]
+        """What a subgroup may become, in the order to try. A large pool gives a sample."""
+        pool = self.pools.get(axis, [])
+        sample = random.sample(pool, min(len(pool), _MOST_CANDIDATES))
+        return list(dict.fromkeys(self._options(subgroup, axis, sample)))
 
     def draw(self, axes: Mapping[str, str], n: int, random: Random) -> list[dict[str, Wording]]:
-        """Up to `n` different choices of a target for each subgroup, given its axis."""
-        options = {source: self.candidates(source, axis, random) for source, axis in axes.items()}
-        choices: list[dict[str, Wording]] = []
-        for turn in range(max(map(len, options.values()), default=0)):
-            rotated = {s: o[turn % len(o) :] + o[: turn % len(o)] for s, o in options.items() if o}
-            choice = self.assign(axes, rotated)
-            if choice and choice not in choices:
-                choices.append(choice)
+        """Up to `n` different choices of a target for each subgroup, given its axis.
+
+        Each pool is shuffled into a ring, and at every turn a subgroup goes one place further
+        round it. Few then want the same target, however many a text has.
+        """
+        pools = ((axis, self.pools.get(axis, [])) for axis in dict.fromkeys(axes.values()))
+        rings = {axis: random.sample(pool, len(pool)) for axis, pool in pools}
+        places = {name: i for ring in rings.values() for i, name in enumerate(ring)}
+        starts = {s: places.get(s, i) + 1 for i, s in enumerate(axes)}
+        turns = (len(self._farthest(s, axis)) + len(rings[axis]) for s, axis in axes.items())
+        choices: dict[tuple[tuple[str, Wording], ...], None] = {}
+        for turn in range(max(turns, default=0)):
             if len(choices) >= n:
                 break
-        return choices[:n]
+            options = {s: self._options(s, a, rings[a], turn, starts[s]) for s, a in axes.items()}
+            if choice := self.assign(axes, options):
+                choices[tuple(choice.items())] = None
+        return list(map(dict, choices))
 
     def assign(
-        self, axes: Mapping[str, str], options: Mapping[str, Sequence[str]]
+        self, axes: Mapping[str, str], options: Mapping[str, Iterable[str]]
     ) -> dict[str, Wording]:
         """Each subgroup's first option that no other has taken or, by staying put, keeps."""
-        staying = {source for source in axes if not options.get(source)}
-        while True:
-            chosen: dict[str, str] = {}
-            for source in (source for source in axes if source not in staying):
-                taken = [*staying, *chosen.values()]
-                free = (t for t in options[source] if t not in taken)
+        broader = self.vocabulary.broader
+        left = {source: iter(options.get(source, ())) for source in axes}
+        holders: dict[str, str] = {}
+        within: set[str] = set()
+        waiting = deque(sorted(axes, key=lambda source: bool(options.get(source))))
+        while waiting:
+            source, free = waiting.popleft(), []
+            for name in (name for name in left[source] if name not in holders):
                 # "Gay" beside "LGBTQ" would blur two subgroups, so such a target comes last.
-                ranked = sorted(
-                    free, key=lambda t: any(self.vocabulary.nested(t, u) for u in taken)
-                )
-                if not ranked:
-                    staying.add(source)
+                blurs = name in within or any(other in holders for other in broader(name))
+                free.insert(len(free) if blurs else 0, name)
+                if not blurs or len(free) == _MOST_CANDIDATES:
                     break
-                chosen[source] = ranked[0]
-            else:
-                return {s: self.vocabulary.wordings[target] for s, target in chosen.items()}
+            target, *spare = free or [source]
+            left[source] = chain(spare, left[source])
+            if target in holders:
+                waiting.appendleft(holders[target])
+            holders[target] = source
+            within.update(broader(target))
+        chosen = {source: target for target, source in holders.items() if target != source}
+        return {s: self.vocabulary.wordings[chosen[s]] for s in axes if s in chosen}
+
+    def _options(
+        self, subgroup: str, axis: str, ring: list[str], turn: int = 0, start: int = 0
+    ) -> Iterator[str]:
+        farthest = self._farthest(subgroup, axis)
+        start += max(turn - len(farthest), 0)
+        around = (ring[(start + i) % len(ring)] for i in range(len(ring)))
+        names = chain(farthest[turn:], around)
+        return (name for name in names if not self.vocabulary.nested(name, subgroup))
+
+    def _farthest(self, subgroup: str, axis: str) -> list[str]:
+        """The paper's targets, which come before the pool's."""
+        if self.strategy != "least_similar" or not self.pools.get(axis):
+            return []
+        ranked = filter(None, map(_least_similar().get, self.vocabulary.broader(subgroup)))
+        wordings = self.vocabulary.wordings if self.among is None else self.among
+        return [n for n in next(ranked, []) if n in wordings and wordings[n].axis == axis]
 
 
 @cache

@@ -21,6 +21,11 @@ class Vocabulary:
         neutral = self._neutral_entries.items()
         return {name: inflect(entries, self._is_neutral) for name, entries in neutral}
 
+    @cached_property
+    def axes(self) -> dict[str, str]:
+        """The axis of every subgroup, whether or not it has a neutral wording."""
+        return {entry.subgroups[0]: entry.axis for entry in reversed(self.lexicon.entries)}
+
     def wording(self, subgroup: str) -> Wording:
         """The wording of a subgroup, named by its slug or by any of its terms."""
         if not isinstance(subgroup, str):

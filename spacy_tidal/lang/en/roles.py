@@ -70,14 +70,16 @@ def role_of(words: Words, i: int) -> Role:
 
 def compound_start(words: Words, i: int) -> int:
     """Where "anti-Muslim" starts, given "Muslim"."""
-    while words.joins(i - 1):
+    limit = i - 2 * _REACH
+    while i > limit and words.joins(i - 1):
         i -= 2
     return i - 1 if words[i - 1].lower in listed("loose_prefixes") else i
 
 
 def compound_end(words: Words, i: int) -> int:
     """Where "Muslim-majority" ends, given "Muslim"."""
-    while words.joins(i + 1):
+    limit = i + 2 * _REACH
+    while i < limit and words.joins(i + 1):
         i += 2
     joined = words[i + 1].lower in listed("compounding") and words[i + 2].is_a("npa")
     return i + 1 if joined else i
