@@ -1,5 +1,6 @@
 """The English that swaps need to know, read from data/swaps/."""
 
+import csv
 import tomllib
 import unicodedata
 from functools import cache
@@ -9,6 +10,7 @@ from ...resources import DATA, read_words
 
 FOLDER = DATA / "swaps"
 WORD_CLASSES = FOLDER / "word_classes.txt"
+OPPOSITE = {"male": "female", "female": "male"}
 
 _CLOSED_CLASSES = (
     "singular_determiners",
@@ -37,6 +39,23 @@ def listed(*names: str) -> frozenset[str]:
         for entries in lists
         for entry in (entries.split() if isinstance(entries, str) else entries)
     )
+
+
+def rows(name: str) -> list[dict[str, str]]:
+    with (FOLDER / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@cache
+def gender_pairs() -> dict[str, tuple[str, str]]:
+    """The gender and the counterpart of each gendered noun or adjective."""
+    pairs: dict[str, tuple[str, str]] = {}
+    for row in rows("gender_pairs.csv"):
+        for source, target in OPPOSITE.items():
+            for number in ("", "_plural"):
+                if row[source + number] and row["only_toward"] in ("", target):
+                    pairs.setdefault(row[source + number].lower(), (source, row[target + number]))
+    return pairs
 
 
 def determiners() -> frozenset[str]:

@@ -7,8 +7,8 @@ from itertools import pairwise
 from ..edits import Counterfactual
 from .correlatives import mend_correlatives
 from .draft import Draft, match_case
-from .gender import OPPOSITE, gendered_words
-from .grammar import listed
+from .gender import gendered_words
+from .grammar import OPPOSITE, listed
 from .inflection import Wording, phrase_for
 from .roles import Role, after_link, compound_start, mention_roles
 from .words import Words
