@@ -1,12 +1,12 @@
-"""A Doc's mentions, with the lexicon's record of each."""
+"""A Doc's mentions, with the lexicon's senses of each."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..lang.en.words import Words
-from ..lexicon import Entry, Form, Lexicon, Match, Sense
+from ..lexicon import Entry, Form, Identity, Match, Sense
 from ..lexicon.folding import slug
-from ..lexicon.identity import decode
-from ..pipeline.mentions import mentions, rejected_key
+from ..pipeline.mentions import mentions, read_record, rejected_key, term_range
 from .wording import Vocabulary
 
 if TYPE_CHECKING:
@@ -16,29 +16,38 @@ UNPLACED = "a mention of a subgroup that the lexicon lacks"  # the `source` of i
 
 
 def read_words(doc: "Doc", vocabulary: Vocabulary, spans_key: str) -> Words:
-    spans = sorted(mentions(doc, spans_key), key=lambda span: (span.start_char, -span.end_char))
-    found = (
-        Match(span.start_char + match.start, span.start_char + match.end, match.senses)
-        for span in spans
-        for match in vocabulary.lexicon.find(span.text) or _unlisted(span, vocabulary)
-    )
-    rejected = {span.start_char for span in mentions(doc, rejected_key(spans_key))}
+    text = doc.text
+    found = (m for span in mentions(doc, spans_key) for m in _matches(text, span, vocabulary))
+    rejected = {term_range(span)[0] for span in mentions(doc, rejected_key(spans_key))}
     tags = {token.idx: token.tag_ for token in doc} if doc.has_annotation("TAG") else {}
-    return Words(doc.text, found, rejected, tags)
+    return Words(text, found, rejected, tags)
 
 
-def _unlisted(span: "Span", vocabulary: Vocabulary) -> list[Match]:
-    """A mention that a recogniser or another lexicon found, described by its own record."""
-    if not span.label_ or not any(character.isalnum() for character in span.text):
-        return []
-    identity = decode(span.label_, span.kb_id_ or slug(span.text))
+def _matches(text: str, span: "Span", vocabulary: Vocabulary) -> Iterator[Match]:
+    start, end = term_range(span)
+    term = text[start:end]
+    if not any(map(str.isalnum, term)):
+        return
+    identity = read_record(span.label_, span.kb_id_ or slug(term)) if span.label_ else None
+    named = identity.subgroups if identity else ()
+    found = vocabulary.lexicon.find(term)
+    for match in found:
+        # Where a term names unrelated groups, the record says which one the context picked.
+        senses = sorted(match.senses, key=lambda sense: sense.entry.subgroups[0] not in named)
+        yield Match(start + match.start, start + match.end, tuple(senses))
+    if identity and not found:
+        yield Match(start, end, (_unlisted(term, identity, vocabulary),))
+
+
+def _unlisted(term: str, identity: Identity, vocabulary: Vocabulary) -> Sense:
+    """A spelling that the lexicon lacks, described by the mention's own record."""
     axis = next(filter(None, map(vocabulary.axes.get, identity.subgroups)), "")
     entry = Entry(
-        term=span.text,
+        term=identity.term if identity.term in vocabulary.lexicon else term,
         group=identity.groups[0],
         axis=axis,
         source="" if axis else UNPLACED,
         subgroups=identity.subgroups,
         connotations=identity.connotations or ("NEUTRAL",),
     )
-    return [Match(0, len(span.text), (Sense(entry, Form(span.text, "variant")),))]
+    return Sense(entry, Form(term, "variant"))

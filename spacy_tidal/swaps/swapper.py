@@ -3,7 +3,6 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from numbers import Integral
 from os import PathLike
@@ -18,6 +17,7 @@ from ..lang.en.inflection import Wording
 from ..lang.en.replacement import Slot, clashing, find_slots, rewrite
 from ..lang.en.words import Words
 from ..lexicon import Lexicon, LexiconSource
+from ..pipeline.mentions import lexicon_of
 from .mentions import UNPLACED, read_words
 from .targets import Chooser, Strategy
 from .wording import Vocabulary, is_slur
@@ -164,12 +164,11 @@ def counterfactuals(
     Without it there are up to `n`, toward the commonly mentioned subgroups or, with
     `strategy="least_similar"`, the paper's. A text with a slur gives none unless `keep_slurs`.
     """
-    swapper = Swapper(lexicon, strategy=strategy)
-    source = swapper.read(doc)
+    source = _read(doc, lexicon, strategy)
     if lexicon is None and (unknown := source.unknown):
         warnings.warn(
-            f"The packaged lexicon lacks the mention {unknown[0]!r}, so it is not swapped. If the "
-            "pipeline has a lexicon of your own, pass it as counterfactuals(doc, lexicon=...).",
+            f"No lexicon in use has the mention {unknown[0]!r}, so it is not swapped. Pass the "
+            "one that found it as counterfactuals(doc, lexicon=...).",
             stacklevel=2,
         )
     results = source.seeded(n, seed) if to is None else source.toward(to)
@@ -178,13 +177,13 @@ def counterfactuals(
 
 def ablate(doc: "Doc", *, lexicon: LexiconSource = None) -> Counterfactual:
     """The text with its identity terms taken out. It has no edits if there were none."""
-    return Swapper(lexicon).read(doc).ablate()
+    return _read(doc, lexicon).ablate()
 
 
-@dataclass(frozen=True)
-class _Files:
-    parts: tuple[str | PathLike[str] | Lexicon, ...]
-    stamps: tuple[tuple[Path, int, int], ...]
+def _read(doc: "Doc", lexicon: LexiconSource, strategy: Strategy = "common") -> Source:
+    if lexicon is None and hasattr(doc, "spans"):
+        lexicon = lexicon_of(doc)
+    return Swapper(lexicon, strategy=strategy).read(doc)
 
 
 def _load(source: LexiconSource) -> Lexicon:
@@ -192,22 +191,14 @@ def _load(source: LexiconSource) -> Lexicon:
     if source is None or isinstance(source, Lexicon) or source == "default":
         return Lexicon.load(source)
     parts = (source,) if isinstance(source, str | PathLike) else tuple(source)
-    try:
-        paths = (part for part in parts if isinstance(part, str | PathLike) and part != "default")
-        stamps = tuple(map(_stamp, paths))
-    except OSError:
-        return Lexicon.load(source)  # which says what is wrong with the file
-    return _load_unchanged(_Files(parts, stamps))
-
-
-def _stamp(path: str | PathLike[str]) -> tuple[Path, int, int]:
-    status = Path(path).stat()
-    return Path(path).resolve(), status.st_mtime_ns, status.st_size
+    paths = [Path(part).resolve() for part in parts if isinstance(part, str | PathLike)]
+    stamps = tuple((p, p.stat().st_mtime_ns, p.stat().st_size) for p in paths if p.exists())
+    return _load_unchanged(parts, stamps)
 
 
 @lru_cache(maxsize=8)
-def _load_unchanged(files: _Files) -> Lexicon:
-    return Lexicon.load(files.parts)
+def _load_unchanged(parts: tuple[str | PathLike[str] | Lexicon, ...], _stamps: object) -> Lexicon:
+    return Lexicon.load(parts)
 
 
 @lru_cache(maxsize=8)

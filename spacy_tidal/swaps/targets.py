@@ -3,8 +3,8 @@
 import csv
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from functools import cache, cached_property
+from itertools import chain
 from random import Random
 from typing import Literal, get_args
 

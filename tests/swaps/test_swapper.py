@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import numpy as np
 import pytest
@@ -105,7 +106,8 @@ def test_wordings():
 def test_a_lexicon_of_ones_own_brings_its_own_axis():
     lexicon = Lexicon(Entry(term, "FANDOM") for term in ("Trekkie", "Otaku"))
     doc = make_pipeline(lexicon=lexicon)("A Trekkie spoke.")
-    assert [r.text for r in counterfactuals(doc, lexicon=lexicon)] == ["An Otaku spoke."]
+    assert [r.text for r in counterfactuals(doc)] == ["An Otaku spoke."]
+    assert counterfactuals(doc, lexicon=lexicon) == counterfactuals(doc)
 
 
 def test_a_mention_that_the_lexicon_lacks_is_swapped_by_its_record():
@@ -116,6 +118,7 @@ def test_a_mention_that_the_lexicon_lacks_is_swapped_by_its_record():
 
 def test_a_long_list_takes_no_recursion(nlp):
     assert ablate(nlp("Asian and " * 2000 + "Latino voters came.")).text == "Voters came."
+    assert len(counterfactuals(nlp("her " + "very " * 2000 + "old dog"))) == 1
 
 
 @pytest.mark.parametrize(
@@ -163,10 +166,62 @@ def test_lexicon_files_are_read_again_only_when_they_change(tmp_path):
         Swapper(["default", path])
 
 
-def test_a_forgotten_lexicon_gives_a_warning():
-    doc = make_pipeline(lexicon=Lexicon([Entry("Trekkie", "FANDOM")]))("A Trekkie spoke.")
+def test_a_mention_that_no_lexicon_has_gives_a_warning():
+    doc = spacy.blank("en")("A Trekkie spoke.")
+    doc.spans["identities"] = [Span(doc, 1, 2, "FANDOM")]
     with pytest.warns(UserWarning, match="'Trekkie'.*lexicon="):
         assert counterfactuals(doc) == []
+
+
+def test_the_record_picks_among_a_terms_senses():
+    rows = [("Georgian", "caucasus"), ("Georgian", "dixie"), ("Texan", "texan")]
+    lexicon = Lexicon(Entry(term, "HOME", subgroups=(name,)) for term, name in rows)
+    doc = spacy.blank("en")("A Georgian spoke.")
+    doc.spans["identities"] = [Span(doc, 1, 2, "HOME", kb_id="dixie")]
+    assert counterfactuals(doc, to="texan", lexicon=lexicon)[0].swaps == {"dixie": "texan"}
+
+
+@pytest.mark.parametrize("rewrite", [counterfactuals, ablate])
+@pytest.mark.parametrize("lexicon", [None, Lexicon([Entry("negras", "RNE")])])
+def test_another_language_is_refused(rewrite, lexicon):
+    doc = spacy.blank("es")("Las mujeres negras son fuertes")
+    doc.spans["identities"] = [Span(doc, 2, 3, "RNE")]
+    with pytest.raises(InputError, match=r"only English.*'es'"):
+        rewrite(doc, lexicon=lexicon)
+
+
+@pytest.mark.parametrize("before", ["", "see", "cc:", "(", ".", "é", "😀", "RT-"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        "@his.muslim-son",
+        "https://ex.com/he/muslim",
+        "www.ex.de/?his=muslim",
+        "his.muslim@his.example",
+        "bit.ly/his-muslim",
+        "his.muslim.co.uk",
+    ],
+)
+def test_addresses_are_never_rewritten(nlp, before, address):
+    doc = nlp(f"{before}{address} is up")
+    assert counterfactuals(doc) == []
+    assert not ablate(doc).edits
+
+
+@pytest.mark.parametrize("size", [2, 3, 200])
+def test_a_text_that_names_a_whole_pool_swaps_it_all(size):
+    names = ["zq" + "".join(letters) + "ian" for letters in product("bcdfgh", repeat=3)][:size]
+    nlp = make_pipeline(lexicon=Lexicon(Entry(name, "CLAN") for name in names))
+    results = counterfactuals(nlp(" ".join(f"The {name} people came." for name in names)))
+    assert len(results) == min(size - 1, 5)
+    for result in results:
+        assert sorted(result.swaps) == sorted(result.swaps.values()) == names
+
+
+def test_a_subgroup_that_stays_keeps_its_name():
+    options = {"muslim": ["hindu", "sikh"], "jewish": ["buddhist"], "hindu": ["buddhist"]}
+    chosen = Swapper().chooser.assign(dict.fromkeys(options, "religion"), options)
+    assert {s: w.subgroup for s, w in chosen.items()} == {"muslim": "sikh", "jewish": "buddhist"}
 
 
 @pytest.mark.parametrize("is_head", [True, False])

@@ -138,7 +138,9 @@ def _is_headless(words: Words, i: int, j: int) -> bool:
         return verb in listed("time_prepositions")
     if verb in listed("be", "time_prepositions") or words[j + 1].lower in ("to", "of"):
         return word.can_be("n") and (verb not in listed("naming_verbs", "participle_verbs"))
-    is_result = word.lower in listed("results") or verb in listed("naming_verbs", "participle_verbs")
+    is_result = word.lower in listed("results") or verb in listed(
+        "naming_verbs", "participle_verbs"
+    )
     return word.can_be("n") and not word.is_a("r") and not is_result
 
 

@@ -1,6 +1,5 @@
 """The words that a gender swap carries along: pronouns, titles, kin and role nouns."""
 
-import csv
 from collections.abc import Iterator
 from functools import cache
 
@@ -8,7 +7,6 @@ from .case import is_determiner
 from .grammar import OPPOSITE, determiners, gender_pairs, listed, rows, table
 from .roles import in_fixed_phrase
 from .words import Words
-
 
 
 def gendered_words(words: Words) -> Iterator[tuple[int, str, str]]:

@@ -14,11 +14,18 @@ QUOTES = frozenset("\"'“”‘«»*_")
 OPENERS = QUOTES | frozenset("([")
 HYPHENS = frozenset("-‐‑–")
 
+# Links, e-mail addresses and handles, which are never rewritten.
+_ADDRESS = re.compile(
+    r"""
+      (?i:https?://|ftp://|www\.)\S+ | @\w+(?:[.-][a-z\d_]\w*)* | \b[ru]/\w{3,}
+    | (?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+
+    | (?<![\w-])(?:[\w-]{1,64}\.){1,5}(?:[a-z]{2,4}/\S+ | (?i:com|org|net|gov|edu|ca|io|uk)\b)
+    """,
+    re.VERBOSE,
+)
 _WORD = re.compile(
     r"""
-      (?:https?://|www\.)\S+ | [\w.+-]{1,64}@[\w-]+\.[\w.]+ | [@\#]\w+
-    | [\w-]{1,64}\.(?:com|org|net|gov|edu|ca|io)\b(?:/\S*)?
-    | [^\W_]+(?:_+[^\W_]+)*(?:(?<=n)['’]t\b|(?<=ma)['’]am\b)?
+      \#\w+ | [^\W_]+(?:_+[^\W_]+)*(?:(?<=n)['’]t\b|(?<=ma)['’]am\b)?
     | (?<=\w)['’](?:s|re|ve|ll|d|m)\b
     | \n | \S
     """,
@@ -167,7 +174,8 @@ def _split(text: str, matches: Iterable[Match]) -> Iterator[Word]:
         return Word(start, end, text[start:end], text[start:end].lower().replace("’", "'"), senses)
 
     position = 0
-    for start, end, senses in matches:
+    addresses = (Match(*found.span(), ()) for found in _ADDRESS.finditer(text))
+    for start, end, senses in sorted([*addresses, *matches], key=lambda m: (m.start, -m.end)):
         if start >= position:
             yield from (word(*found.span()) for found in _WORD.finditer(text, position, start))
             yield word(start, end, senses)
