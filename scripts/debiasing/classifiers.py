@@ -36,19 +36,19 @@ def read_comments(data: Path, *, tune: bool) -> tuple[list[Comment], list[Commen
     rows = read_rows(data, "civil_comments/identities.csv")
     splits = {}
     for split, most in MOST_ROWS.items():
-        comments = [_comment(row) for row in rows if row["split"] == split]
+        comments = [as_comment(row) for row in rows if row["split"] == split]
         splits[split] = Random(0).sample(comments, min(most, len(comments)))
     train, held_out = splits["train"], splits["val"]
     if tune:
         size = min(TUNING_ROWS, len(train) // 5)
         train, held_out = train[size:], train[:size]
     if locate(data, "civil_comments/toxicity.csv"):
-        train += map(_comment, read_rows(data, "civil_comments/toxicity.csv"))
+        train += map(as_comment, read_rows(data, "civil_comments/toxicity.csv"))
     banned = {comment.text for comment in held_out}
     return [comment for comment in train if comment.text not in banned], held_out
 
 
-def _comment(row: dict[str, str]) -> Comment:
+def as_comment(row: dict[str, str]) -> Comment:
     attack = float(row.get("identity_attack") or 0) >= 0.5
     return Comment(row["comment_text"], float(row["toxicity"]) >= 0.5, attack)
 
@@ -61,8 +61,13 @@ class Trainer:
         self._blank = spacy.blank("en")
         self._docs: dict[str, Doc] = {}
 
-    def train(self, comments: Sequence[Comment], **overrides: Any) -> Language:
-        """`overrides` are the component's, with __ for a dot: counterfactuals__n=1."""
+    def train(
+        self, comments: Sequence[Comment], weights: Sequence[float] = (), **overrides: Any
+    ) -> Language:
+        """`overrides` are the component's, with __ for a dot: counterfactuals__n=1.
+
+        A row is seen, on average, as often in each epoch as its weight says.
+        """
         named = {f"components.textcat_clp.{k.replace('__', '.')}": v for k, v in overrides.items()}
         config = load_config(self.config, overrides=named, interpolate=True)
         nlp = load_model_from_config(config, vocab=self._blank.vocab, auto_fill=True)
@@ -75,9 +80,11 @@ class Trainer:
         classifier: Any = nlp.get_pipe("textcat_clp")
         random, step = Random(settings["seed"]), 0
         while True:
-            for batch in minibatch(
-                random.sample(examples, len(examples)), settings["batcher"]["size"]
-            ):
+            epoch = examples
+            if any(weight != 1 for weight in weights):
+                pairs = zip(examples, weights, strict=True)
+                epoch = [one for one, weight in pairs for _ in range(int(weight + random.random()))]
+            for batch in minibatch(random.sample(epoch, len(epoch)), settings["batcher"]["size"]):
                 classifier.update(batch, drop=settings["dropout"], sgd=optimizer)
                 optimizer.step_schedules()
                 if (step := step + 1) == settings["max_steps"]:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import typer
 
-from spacy_tidal.pipeline.defaults import make_pipeline
-from spacy_tidal.swaps import Source, Swapper
+from spacy_tidal.corpus import Pipeline
+from spacy_tidal.swaps import Source, Swapper, sensible_swaps
 from spacy_tidal.swaps.keywords import Keywords
 
 from ..common.corpora import read_rows
@@ -87,12 +87,12 @@ def held_out_pairs(
     held_out: list[Comment], unseen: list[str], keywords: Keywords
 ) -> tuple[dict[str, Pairs], list[set[str]]]:
     """The counterfactuals to measure on, and the subgroups that each text mentions."""
-    docs = list(make_pipeline().pipe(comment.text for comment in held_out))
+    docs = list(Pipeline().pipe(comment.text for comment in held_out))
     common = list(map(Swapper().read, docs))
 
     def replaced(source: Source) -> list[str]:
         usable = source.mentioned and not source.has_slur
-        return [result.text for result in source.seeded(REPLACEMENTS, TEST_SEED)] if usable else []
+        return [s.text for s in sensible_swaps(source, REPLACEMENTS, TEST_SEED)] if usable else []
 
     sets = {
         "Common terms": list(map(replaced, common)),

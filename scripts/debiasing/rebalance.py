@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import typer
-from spacy.language import Language
 
 from spacy_tidal import Lexicon, debias
+from spacy_tidal.corpus import Pipeline
 from spacy_tidal.debiasing.profiles import read_profiles
-from spacy_tidal.debiasing.result import Rate, Tally
-from spacy_tidal.pipeline.defaults import make_pipeline
+from spacy_tidal.debiasing.rates import Rate, Tally
 from spacy_tidal.stats.estimates import proportion
 from spacy_tidal.swaps.keywords import Keywords
 
@@ -35,7 +34,16 @@ from .classifiers import (
 from .figure import draw
 
 BASE = "None"
-AXES = ("race", "nationality", "religion", "gender", "gender_identity", "orientation")
+AXES = (
+    "race",
+    "nationality",
+    "religion",
+    "gender",
+    "gender_identity",
+    "orientation",
+    "age",
+    "disability",
+)
 FEWEST_ROWS = 100  # of a subgroup whose label rate counts toward its axis's spread
 
 
@@ -86,10 +94,23 @@ def measured_axes(rates: dict[str, Rate]) -> dict[str, list[str]]:
     return {axis: axes[axis] for axis in AXES if len(axes[axis]) > 1}
 
 
-def subgroups_of(nlp: Language, comments: list[Comment]) -> list[tuple[set[str], bool]]:
-    """Found by the detector afresh, so that the rates do not rest on the debiaser's own count."""
-    profiles = read_profiles(nlp, [comment.text for comment in comments])
-    return [(p.subgroups, comment.toxic) for p, comment in zip(profiles, comments, strict=True)]
+class Counting:
+    """Asks the detector afresh, so that the rates do not rest on the debiaser's own count."""
+
+    def __init__(self) -> None:
+        self._pipeline = Pipeline()
+        self._subgroups: dict[str, set[str]] = {}
+
+    def rates(self, comments: list[Comment], weights: list[float]) -> dict[str, Rate]:
+        new = list({comment.text for comment in comments} - self._subgroups.keys())
+        for text, profile in zip(new, read_profiles(self._pipeline, new), strict=True):
+            self._subgroups[text] = profile.subgroups
+        tally = Tally()
+        for comment, weight in zip(comments, weights, strict=True):
+            tally.add(self._subgroups[comment.text], comment.toxic, weight)
+        return {
+            s: Rate(round(r.n), round(r.positives)) for s, r in tally.rates().items() if r.n > 1
+        }
 
 
 def report(models: dict[str, Any]) -> None:
@@ -120,29 +141,31 @@ def main(data: Path, output: Path, picture: Path, config: Path = CONFIG) -> None
         BASE: None,
         "Keyword sourcing": {"strategy": "sourcing", "pool": pool, "keywords": terms},
         "Annotation sourcing": {"strategy": "sourcing", "pool": pool},
-        "Counterfactuals": {},
+        "Counterfactuals and repeats": {},
+        "Weights": {"strategy": "weight"},
     }
-    nlp, trainer = make_pipeline(), Trainer(config)
+    counting, trainer = Counting(), Trainer(config)
     texts, toxic, attacks = zip(*train, strict=True)
     labels = np.array([comment.toxic for comment in held_out])
-    original = subgroups_of(nlp, train)
-    axes = measured_axes(Tally(original).rates())
+    axes = measured_axes(counting.rates(train, [1.0] * len(train)))
     scores, models = {}, {}
     for name, options in variants.items():
         typer.echo(f"Training after debiasing by: {name}", err=True)
-        added, shortfall = [], {}
+        added, weights, made = [], [1.0] * len(train), {}
         if options is not None:
-            result = debias(texts, toxic, attacks=attacks, nlp=nlp, **options)
-            added, shortfall = [Comment(r.text, r.label) for r in result.added], result.shortfall
-        rates = Tally(original + subgroups_of(nlp, added)).rates()
-        model = trainer.train(train + added, clp_weight=0.0)
+            result = debias(texts, toxic, attacks=attacks, **options)
+            added = [Comment(row.text, row.label) for row in result.added]
+            weights, made = result.weights, result.to_dict()
+        rates = counting.rates(train + added, weights)
+        model = trainer.train(train + added, weights, clp_weight=0.0)
         own = scores[name] = trainer.scores(model, [comment.text for comment in held_out])
         on_templates = trainer.scores(model, templates.texts)
         models[name] = {
             "added": len(added),
-            "shortfall": shortfall,
+            "added_by": made.get("added", {}),
+            "shortfall": made.get("shortfall", {}),
             "rates": {
-                s: figure(proportion(rates[s].positives, rates[s].n))
+                s: figure(proportion(int(rates[s].positives), int(rates[s].n)))
                 for names in axes.values()
                 for s in names
             },

@@ -1,10 +1,11 @@
 """Rebalancing a training set, so that its labels do not depend on who is mentioned (TIDE 4.3).
 
-`profiles` reads the texts, `balancing` plans counterfactuals, `sourcing` draws on a pool of
-harmless text, and `run` puts them together.
+`profiles` reads the texts. `balancing` plans counterfactuals and repeats, `sourcing` draws on a
+pool of harmless text, `weighting` finds row weights, and `strategies` puts them to work.
 """
 
-from .result import Added, Debiased, Rate
-from .run import Plan, Training, debias, rebalance
+from .rates import Rate
+from .result import Added, Debiased
+from .run import debias
 
-__all__ = ["Added", "Debiased", "Plan", "Rate", "Training", "debias", "rebalance"]
+__all__ = ["Added", "Debiased", "Rate", "debias"]

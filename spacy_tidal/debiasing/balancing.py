@@ -1,4 +1,4 @@
-"""Choosing counterfactuals that bring every subgroup's label rate to the overall rate.
+"""Choosing counterfactuals and repeats that bring every subgroup's label rate to the overall rate.
 
 Swapping every text toward fixed targets, as TIDE 4.3 does, copies the source's rate onto them.
 Here a positive text goes to the subgroups that lack positives and a negative one to those that
@@ -9,14 +9,18 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from random import Random
 
-from ..swaps import Swapper
-from .profiles import Profile
-from .result import Tally
+from ..swaps import Risk, Swapper
+from .profiles import Choice, Profile
+from .rates import Tally
 
-Choice = dict[str, str]  # what each subgroup of a text becomes
+Labelled = Mapping[int, tuple[Profile, bool]]
 
+_MOST_COPIES = 10  # of one row, which a model would otherwise learn by heart
+_MOST_CANDIDATES = 16  # targets weighed for one mention, however many subgroups its axis has
 # A rate this close to the overall rate is left free to move, or few rows could be added at all.
 _TOLERANCE = 0.01
+# Only a gap wider than this is worth repeating a harmless row that has a hostile word.
+_WIDE_GAP = 0.05
 # Subgroups in a smaller share of the rows are swapped out but not in: many are false matches.
 _RAREST_TARGET = 0.001
 # Nearly all mentions of gender identity are of one subgroup, whose own axis has no rows to give it.
@@ -24,7 +28,7 @@ _SHARED_AXES = ("orientation", "gender_identity")
 
 
 def plan_balanced(
-    rows: Mapping[int, tuple[Profile, bool]], tally: Tally, swapper: Swapper, n: int, seed: int
+    rows: Labelled, tally: Tally, swapper: Swapper, n: int, seed: int
 ) -> dict[int, list[Choice]]:
     """Up to `n` choices for each row. `tally` is brought up to date as they are made."""
     balancer = _Balancer(tally, swapper, Random(seed))
@@ -36,14 +40,14 @@ def plan_balanced(
             profile, label = rows[index]
             choice = balancer.choose(profile, label, choices[index])
             subgroups = subgroups_after(profile, choice, swapper)
-            if choice and balancer.cost(subgroups, label) <= 0:
+            if choice and _cost(tally, balancer.goal, subgroups, label, _TOLERANCE) <= 0:
                 choices[index].append(choice)
                 tally.add(subgroups, label)
     return choices
 
 
 def plan_least_similar(
-    rows: Mapping[int, tuple[Profile, bool]], swapper: Swapper, n: int, seed: int
+    rows: Labelled, swapper: Swapper, n: int, seed: int
 ) -> dict[int, list[Choice]]:
     random = Random(seed)
     return {
@@ -55,10 +59,45 @@ def plan_least_similar(
     }
 
 
+def plan_repeats(rows: Labelled, tally: Tally, goal: float, seed: int) -> list[int]:
+    """The rows to repeat, one item for each copy. `tally` is brought up to date.
+
+    People label many an attack harmless, so the harmless rows with the fewest signs of one are used
+    up first, and those that look like one are never repeated.
+    """
+    random, copies = Random(seed), Counter[int]()
+    subgroups = {i: profile.subgroups for i, (profile, _) in rows.items()}
+    for most in list(Risk)[: Risk.ATTACK]:
+        tolerance = _WIDE_GAP if most is Risk.HOSTILE else _TOLERANCE
+        usable = [i for i, (profile, label) in rows.items() if label or profile.risk <= most]
+        for _ in range(_MOST_COPIES):  # in rounds, so that the copies are spread over many rows
+            size = tally.overall.n
+            for i in random.sample(usable, len(usable)):
+                row = subgroups[i], rows[i][1]
+                if copies[i] < _MOST_COPIES and _cost(tally, goal, *row, tolerance) < 0:
+                    copies[i] += 1
+                    tally.add(*row)
+            if tally.overall.n == size:
+                break
+    return sorted(copies.elements())
+
+
 def subgroups_after(profile: Profile, choice: Choice, swapper: Swapper) -> set[str]:
     broader = swapper.vocabulary.broader
     parts = (broader(choice[s]) if s in choice else own for s, own in profile.mentioned.items())
     return set().union(*parts)
+
+
+def _cost(tally: Tally, goal: float, subgroups: set[str], label: bool, tolerance: float) -> float:
+    """How much one more row would add to the subgroups' imbalance."""
+
+    def imbalance(n: float, positives: float) -> float:
+        """Pearson's chi-square, but for a constant, of the part of the gap beyond the tolerance."""
+        excess = abs(positives - goal * n) - max(1.0, tolerance * n)
+        return excess * excess / n if excess > 0 else 0.0
+
+    counts = ((tally.n[name], tally.positives[name]) for name in sorted(subgroups))
+    return sum(imbalance(n + 1, hits + label) - imbalance(n, hits) for n, hits in counts)
 
 
 class _Balancer:
@@ -66,7 +105,6 @@ class _Balancer:
         self.tally, self.swapper, self.random = tally, swapper, random
         self.goal = tally.overall.value or 0.0
         self.pools = self._mentioned_pools()
-        self._options: dict[tuple[str, str], list[str]] = {}
 
     def _mentioned_pools(self) -> dict[str, list[str]]:
         """The subgroups that the data mentions, or the common ones if it has only one."""
@@ -94,29 +132,14 @@ class _Balancer:
         is_new = choice not in earlier and not choice.keys().isdisjoint(profile.mentioned)
         return choice if is_new else {}
 
-    def cost(self, subgroups: set[str], label: bool) -> float:
-        """How much one more row would add to the subgroups' imbalance."""
-        n, positives = self.tally.n, self.tally.positives
-        return sum(
-            self._imbalance(n[name] + 1, positives[name] + label)
-            - self._imbalance(n[name], positives[name])
-            for name in sorted(subgroups)
-        )
-
     def _candidates(self, source: str, axis: str) -> list[str]:
-        if (source, axis) not in self._options:
-            nested = self.swapper.vocabulary.nested
-            pool = self.pools.get(axis, ())
-            self._options[source, axis] = [name for name in pool if not nested(name, source)]
-        return self._options[source, axis]
+        pool = self.pools.get(axis, [])
+        if len(pool) > _MOST_CANDIDATES:
+            pool = self.random.sample(pool, _MOST_CANDIDATES)
+        return [name for name in pool if not self.swapper.vocabulary.nested(name, source)]
 
     def _surplus(self, name: str, label: bool) -> float:
         """How far a subgroup's share of this label is above the overall share."""
         n = self.tally.n[name]
         gap = (self.tally.positives[name] - self.goal * n) / (n + 1)
         return gap if label else -gap
-
-    def _imbalance(self, n: int, positives: int) -> float:
-        """Pearson's chi-square, but for a constant, of the part of the gap beyond the tolerance."""
-        excess = abs(positives - self.goal * n) - max(1.0, _TOLERANCE * n)
-        return excess * excess / n if excess > 0 else 0.0

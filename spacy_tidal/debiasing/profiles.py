@@ -2,36 +2,50 @@
 
 from typing import NamedTuple
 
-from spacy.language import Language
+from ..corpus import Pipeline
+from ..pipeline.mentions import mentions
+from ..swaps import Risk, Source, Swapper, attack_risk, keeps_label, keeps_sense
 
-from ..pipeline.defaults import lexicon_of
-from ..swaps import Swapper
+Choice = dict[str, str]  # what each subgroup of a text becomes
 
 
 class Profile(NamedTuple):
     """What planning needs to know of a text."""
 
-    axes: dict[str, str]  # of each subgroup that a swap could rewrite, pronouns' too
     mentioned: dict[str, set[str]]  # as `Source.mentioned`
-    has_slur: bool
+    axes: dict[str, str]  # of each subgroup that a swap could rewrite, pronouns' too
+    has_slur: bool = False
+    safe_labels: tuple[bool, ...] = ()  # those under which it may be rewritten
+    risk: Risk = Risk.NO_SIGN
 
     @property
     def subgroups(self) -> set[str]:
         return set().union(*self.mentioned.values())
 
 
-def read_profiles(nlp: Language, texts: list[str]) -> list[Profile]:
-    sources = map(Swapper(lexicon_of(nlp)).read, nlp.pipe(texts))
-    return [Profile(source.subgroups, source.mentioned, source.has_slur) for source in sources]
+def read_profiles(pipeline: Pipeline, texts: list[str]) -> list[Profile]:
+    docs = pipeline.pipe(texts, scoring=False)
+    if pipeline.is_english:
+        return list(map(_profile, map(Swapper(pipeline.lexicon).read, docs)))
+    found = ([span._.identity.subgroups for span in mentions(doc)] for doc in docs)
+    return [Profile({names[0]: set(names) for names in own}, {}) for own in found]
 
 
-def write_swaps(nlp: Language, items: list[tuple[str, list[dict[str, str]]]]) -> list[list[str]]:
-    """Each text, rewritten for each of its choices of targets."""
-    swapper = Swapper(lexicon_of(nlp))
-    wordings = swapper.vocabulary.wordings
-    written = []
-    for doc, choices in nlp.pipe(items, as_tuples=True):
-        source = swapper.read(doc)
-        targets = ({old: wordings[new] for old, new in choice.items()} for choice in choices)
-        written.append([source.rewrite(target).text for target in targets])
+def write_swaps(
+    pipeline: Pipeline, items: list[tuple[str, list[Choice]]]
+) -> list[dict[str, Choice]]:
+    """For each text, the rewrites that make sense, with the choice that gave each."""
+    swapper, written = Swapper(pipeline.lexicon), []
+    docs = pipeline.pipe((text for text, _ in items), scoring=False)
+    for source, (_, choices) in zip(map(swapper.read, docs), items, strict=True):
+        swaps = (source.rewrite({s: swapper.wording(t) for s, t in c.items()}) for c in choices)
+        pairs = zip(swaps, choices, strict=True)
+        written.append({s.text: c for s, c in pairs if s.edits and keeps_sense(source, s)})
     return written
+
+
+def _profile(source: Source) -> Profile:
+    if not (mentioned := source.mentioned):
+        return Profile({}, {}, source.has_slur)
+    safe = tuple(y for y in (False, True) if keeps_label(source, y) and keeps_sense(source))
+    return Profile(mentioned, source.subgroups, source.has_slur, safe, attack_risk(source))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .result import Tally
+from .rates import Tally
 
 _LENGTH_BANDS = 4
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\"“])|\s*\n\s*")
@@ -85,7 +85,7 @@ def _deficits(rows: Sequence[Seen], edges: list[float]) -> Counter[tuple[str, in
             bands[name].append(bisect_left(edges, row.length))
     needed: Counter[tuple[str, int]] = Counter()
     for name, own in bands.items():
-        deficit = ceil(len(own) * tally.overall.n / tally.overall.positives) - tally.n[name]
+        deficit = ceil(len(own) * tally.overall.n / tally.overall.positives) - int(tally.n[name])
         own.sort()
         needed.update((name, own[(2 * i + 1) * len(own) // (2 * deficit)]) for i in range(deficit))
     return needed

@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 
 from spacy.util import registry
 
+from ..corpus import Pipeline
 from ..errors import InputError
 from ..swaps.keywords import Keywords
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-
     from ..swaps import Swapper
 
 STRATEGIES = ("both", "ablation", "replacement", "least_similar", "keyword_ablation")
@@ -69,12 +68,9 @@ class Pairing:
         if keywords := self.options.keywords:
             return [[keywords.remove(text)] if keywords.find(text) else [] for text in texts]
         found = []
-        for source in map(self._swapper.read, self._nlp.pipe(texts)):
-            results = []
-            if self.strategy in ("ablation", "both") and keeps_sense(
-                source, gone := source.ablate()
-            ):
-                results.append(gone)
+        for source in map(self._swapper.read, self._pipeline.pipe(texts)):
+            removals = [source.ablate()] if self.strategy in ("ablation", "both") else []
+            results = [removal for removal in removals if keeps_sense(source, removal)]
             if self.strategy != "ablation":
                 results += sensible_swaps(source, self.options.n, self.options.seed)
             found.append([] if source.has_slur else [r.text for r in results if r.edits])
@@ -84,18 +80,15 @@ class Pairing:
         return Pairing, (self.strategy, self.options)
 
     @cached_property
-    def _nlp(self) -> "Language":
-        from ..pipeline.defaults import make_pipeline
-
-        return make_pipeline(lexicon=self.options.lexicon)
+    def _pipeline(self) -> Pipeline:
+        return Pipeline(lexicon=self.options.lexicon)
 
     @cached_property
     def _swapper(self) -> "Swapper":
-        from ..pipeline.defaults import lexicon_of
         from ..swaps import Swapper
 
         return Swapper(
-            lexicon_of(self._nlp),
+            self._pipeline.lexicon,
             strategy="least_similar" if self.strategy == "least_similar" else "common",
             among=self.options.subgroups,
         )

@@ -11,9 +11,9 @@ from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
+from .. import corpus
 from ..corpus.labelled_rows import LabelledRow, LabelledRows
 from ..errors import InputError
-from ..tables import read_table
 
 _FLAG = re.compile(r"--(text-column|label-column|split-column|train-split|positive)\b")
 
@@ -37,20 +37,20 @@ def make_table_corpus(
         return Corpus(path)
     options = {
         "validation": validation,
-        "text_column": text_column,
-        "label_column": label_column,
         # An override such as `--vars.positive 2` arrives as a number.
         "positive": None if positive is None else str(positive),
         "label_threshold": label_threshold,
-        "split_column": split_column,
-        "train_split": None if train_split is None else str(train_split),
+        "split": split_column,
+        "train_split": train_split,
     }
-    return _TableCorpus(path, options)
+    return _TableCorpus(path, text_column, label_column or "label", options)
 
 
 @dataclass
 class _TableCorpus:
     path: Path
+    text_column: str | None
+    label_column: str
     options: dict[str, Any]
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
@@ -66,11 +66,12 @@ class _TableCorpus:
     def _rows(self) -> tuple[str, list[LabelledRow]]:
         """The name of the one category, and the rows of the wanted split that have a text."""
         try:
-            table = read_table(self.path)
-            rows = LabelledRows(table, attack_column=table.find("identity_attack"), **self.options)
+            # A stated language is not checked: the config names it, and it may be any.
+            texts = corpus.Corpus(self.path, corpus.Pipeline(language="xx"), self.text_column)
+            rows = LabelledRows(texts, self.label_column, **self.options)
             items = [item for item in rows.read() if item.label is not None and item.text]
         except InputError as error:
             message = _FLAG.sub(lambda flag: f"--vars.{flag[1].replace('-', '_')}", str(error))
             raise InputError(message) from None
         # The files for training and validation may spell their header differently.
-        return self.options["positive"] or self.options["label_column"] or "label", items
+        return self.options["positive"] or self.label_column, items

@@ -1,7 +1,9 @@
 import csv
+import json
 
 import pytest
 
+from spacy_tidal import debias
 from spacy_tidal.cli import main
 
 TABLE = """\
@@ -82,3 +84,36 @@ def test_named_classes_and_splits(run):
 def test_bad_input_writes_nothing(run, capsys, flags, table, message):
     assert run(*flags, table=table) == (2, None)
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("strategy", ["counterfactual", "weight", "least-similar", "sourcing"])
+def test_python_and_the_command_agree(tmp_path, capsys, strategy):
+    source, pool = tmp_path / "in.csv", tmp_path / "pool.txt"
+    source.write_text(
+        TABLE + "6,A deaf clerk filed it.,no,train,0\n" + "7,Deaf pests.,yes,train,0\n" * 9
+    )
+    pool.write_text("Muslims cook it.\nA deaf cook sang.\n")
+    options = {"strategy": strategy, "seed": 3} | ({"pool": pool} if strategy == "sourcing" else {})
+    flags = [part for name, value in options.items() for part in (f"--{name}", str(value))]
+    output = tmp_path / "out.jsonl"
+    assert main(["debias", source, "-o", output, "--label-column", "toxic", "-j", "2", *flags]) == 0
+    result = debias(list(csv.DictReader(source.read_text().splitlines())), "toxic", **options)
+    assert list(map(json.loads, output.read_text().splitlines())) == list(result)
+    assert capsys.readouterr().err.splitlines()[1:] == str(result).splitlines()[1:]
+
+
+def test_no_output_replaces_a_file_of_the_pool(tmp_path):
+    source, pool = tmp_path / "in.csv", tmp_path / "pool"
+    source.write_text(TABLE)
+    pool.mkdir()
+    (kept := pool / "a.csv").write_text("text\nMuslims cook it.\n")
+    assert main(["debias", source, "--label-column", "toxic", "--pool", pool, "-o", kept]) == 2
+    assert kept.read_text() == "text\nMuslims cook it.\n"
+
+
+def test_a_nested_text_is_rewritten_in_place(tmp_path):
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    rows = [{"data": {"text": t}, "label": y} for t, y in [("Muslims came.", 1), ("Jews sang.", 0)]]
+    source.write_text("\n".join(map(json.dumps, rows)))
+    assert main(["debias", source, "--text-column", "data.text", "-o", output]) == 0
+    assert json.loads(output.read_text().splitlines()[2])["data"] == {"text": "Jews came."}

@@ -8,6 +8,7 @@ import pytest
 
 from scripts.debiasing import flips as counterfactual_flips
 from scripts.debiasing import rebalance as dataset_debiasing
+from scripts.debiasing import sample
 
 TOXIC_SHARES = {"muslim": 0.8, "christian": 0.2, "catholic": 0.2}
 
@@ -54,6 +55,14 @@ def test_counterfactuals_narrow_the_spread(data):
     dataset_debiasing.main(data, data / "rates.json", data / "rates.png", data / "short.cfg")
     models = json.loads((data / "rates.json").read_text())["models"]
     assert models["None"]["spread"]["religion"]["value"] == pytest.approx(0.6)
-    assert models["Counterfactuals"]["spread"]["religion"]["value"] < 0.3
+    assert models["Counterfactuals and repeats"]["spread"]["religion"]["value"] < 0.3
+    assert models["Weights"]["spread"]["religion"]["value"] < 0.02
     assert models["Annotation sourcing"]["shortfall"]["muslim"] > 0
     assert (data / "rates.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_sample_shows_each_added_row_beside_its_origin(data):
+    sample.main(data, data / "sample.jsonl", size=5, tune=True)
+    rows = [json.loads(line) for line in (data / "sample.jsonl").read_text().splitlines()]
+    assert sum(row["sample"] == "added" for row in rows) == 5
+    assert all((row["text"] == row["original"]) == (row["strategy"] == "repeat") for row in rows)

@@ -9,7 +9,7 @@ from .words import Words
 
 
 class Cues:
-    """A list in which a word stands for its plural too, "stem*" for any ending, and _ for a space."""
+    """In this list a word stands for its plural too, * for any ending, and _ for a space."""
 
     def __init__(self, entries: str) -> None:
         self._stems = tuple(entry[:-1] for entry in entries.split() if entry.endswith("*"))

@@ -39,7 +39,6 @@ def unswappable(words: Words, slots: list[Slot]) -> set[str]:
         if slot.axis in tied
         or (slot.axis != "gender" and words[slot.index].lower[:_STEM] in remainder)
         or (names and _is_of_name(words, slot, names))
-        or slot.subgroup in table("sense")["unlike"].split()
     }
 
 
@@ -72,6 +71,7 @@ def _is_fixed(words: Words, i: int) -> bool:
     return bool(
         cues("sense", "after").length_at(words, after + (words[after].lower in ("'s", "'")))
         or cues("sense", "before").length_at(words, before)
+        or cues("sense", "unlike").length_at(words, i)
         or (titled and not words.in_heading(i))
     )
 

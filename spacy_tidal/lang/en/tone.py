@@ -6,7 +6,7 @@ words and shapes that are known to be plain is rewritten.
 
 from enum import IntEnum
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise, takewhile
 
 from .cues import cues, patterns
 from .grammar import listed, table
@@ -41,16 +41,22 @@ def is_plain(words: Words) -> bool:
 
 def offends_anyone(words: Words) -> bool:
     """Whether a positive label owes nothing to the group that is named."""
+    if _insults_one_person(words):
+        return True
     if words[_LONGEST_PLAIN].text or not words.mentions:
         return False
     insulting = any(not words[i].senses for i in cues("tone", "insults").find(words))
     if insulting or patterns("tone", "threats").search(_outline(words)):
         # What a group is accused of doing to others is a stereotype of that group.
-        accused = any(i > words.mentions[0] for i in cues("tone", "violence").find(words))
-        return not accused and _is_made_of(words, "personal", "insults", "violence", "emphatic")
+        violent = cues("tone", "violence").find(words)
+        accused = any(i > words.mentions[0] and words[i - 1].lower != "i" for i in violent)
+        # Between two groups, an insult takes a side.
+        apart = any(j - i > 2 for i, j in pairwise(words.mentions))
+        return not (accused or apart) and _is_made_of(
+            words, "personal", "insults", "violence", "emphatic"
+        )
     # With no insult, the term itself may be the insult: "You are a gay man".
-    named = any(follows_copula(words, _phrase_start(words, i)) for i in words.mentions)
-    return is_plain(words) and not named
+    return is_plain(words) and not any(_is_predicate(words, i) for i in words.mentions)
 
 
 def risk(words: Words) -> Risk:
@@ -78,6 +84,19 @@ def is_everyday(word: str) -> bool:
     return word in _everyday()
 
 
+def _insults_one_person(words: Words) -> bool:
+    """As in "This man is a total idiot", where whatever else is said is of that one person."""
+    if len(words.mentions) != 1 or words[2 * _LONGEST_PLAIN].text:
+        return False
+    (i,) = words.mentions
+    said = takewhile(lambda j: words[j].text.isalpha() and words[j].lower != "not", range(i, i + 7))
+    is_subject = words[i - 1].lower in ("this", "that", "the") and words[i + 1].lower == "is"
+    insults = cues("tone", "insults")
+    return (
+        is_subject and words[i].axis == "gender" and any(insults.length_at(words, j) for j in said)
+    )
+
+
 def _is_made_of(words: Words, *lists: str) -> bool:
     i, extra = 0, cues("tone", "function_words", *lists)
     while (word := words[i]).text:
@@ -100,7 +119,7 @@ def _whole_groups(words: Words) -> list[int]:
             end += 1
         start = compound_start(words, i)
         determiner = determiner_of(words, start)
-        if role is Role.PREDICATIVE or follows_copula(words, _phrase_start(words, i)):
+        if role is Role.PREDICATIVE or _is_predicate(words, i):
             continue
         if end > i and words[end].senses:
             continue  # the later mention speaks for the phrase
@@ -116,29 +135,40 @@ def _goes_on(words: Words, i: int) -> bool:
     return not words[i].is_a("p") and bool(words[i + 1].senses or words[i + 1].is_a("npa"))
 
 
+def _is_predicate(words: Words, i: int) -> bool:
+    start = _phrase_start(words, i)
+    return follows_copula(words, start) or (words[start - 1].lower == "'s" and start < i)
+
+
 def _phrase_start(words: Words, i: int) -> int:
     start = i
     while start > i - 4 and (
         words[start - 1].senses
         or words[start - 1].is_a("a")
-        or words[start - 1].lower in listed("articles")
+        or words[start - 1].lower in (*listed("articles"), "some")
     ):
         start -= 1
     return start
 
 
 def _claims_nothing(words: Words, first: int, last: int) -> bool:
-    """Whether a whole group only did something once, is praised, or is treated kindly."""
-    verb, praise = words[last + 1], cues("tone", "praise")
-    before = words[_phrase_start(words, first - (not words[first].senses)) - 1].lower
+    """Whether a whole group only did one thing once, or is praised or met and nothing more."""
+    verb, *rest = [word.lower for word in words][last + 1 :] or [""]
+    rest = [word for word in rest if word not in ".!"]
+    if verb in listed("be"):
+        praise = table("tone")["praise"].split()
+        others = [word for word in rest if word not in praise]
+        return others != rest and set(others) <= set(table("tone")["beside_praise"].split())
+    if _is_past(verb):
+        return not any(_is_past(word) or word in (*listed("be"), ",") for word in rest)
+    before = words[_phrase_start(words, first) - 1].lower
     if before in _forms("kind_verbs"):
-        return True
-    if verb.lower in listed("be"):
-        graded = words[last + 2].lower in listed("degree_adverbs")
-        return bool(praise.length_at(words, last + 2 + graded))
-    if verb.lower in table("tone")["irregular"].split() or verb.lower.endswith("ed"):
-        return True
-    return before in ("met", "with", "invited", "interviewed", "visited") and not verb.can_be("vz")
+        return verb in ".!" and not rest
+    return before in table("tone")["meeting"].split() and not words[last + 1].can_be("vzg")
+
+
+def _is_past(word: str) -> bool:
+    return word in table("tone")["irregular"].split() or word.endswith("ed")
 
 
 def _has_barb(words: Words) -> bool:
