@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from .auditing import audit as audit
     from .debiasing import debias as debias
     from .errors import InputError as InputError
-    from .labelling.coefficients import agreement as agreement
+    from .labelling.agreement import agreement as agreement
+    from .labelling.prelabel import prelabel as prelabel
     from .lexicon import Identity as Identity
     from .lexicon import Lexicon as Lexicon
     from .portraying import portray as portray
@@ -26,12 +27,13 @@ _HOMES = {
     "InputError": ".errors",
     "Lexicon": ".lexicon",
     "ablate": ".swaps",
-    "agreement": ".labelling.coefficients",
+    "agreement": ".labelling.agreement",
     "annotate": ".annotating",
     "audit": ".auditing",
     "counterfactuals": ".swaps",
     "debias": ".debiasing",
     "portray": ".portraying",
+    "prelabel": ".labelling.prelabel",
     "probe": ".probing",
 }
 __all__ = sorted(_HOMES)

@@ -1,7 +1,8 @@
 """How often the 95% intervals of `spacy_tidal.agreement` hold the true value, in simulation."""
 
 import numpy as np
-from spacy_tidal.fairness.agreement import agreement
+
+from spacy_tidal import agreement
 
 PREVALENCE = np.array([0.6, 0.3, 0.1])
 # A rater gives the true label with this chance, and otherwise any label.

@@ -2,11 +2,12 @@
 
 import json
 
+import pandas as pd
 import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_tidal import agreement
+from spacy_tidal import InputError, agreement
 from spacy_tidal.cli import main
 
 TEXTS = ["😀 Muslim women met.", "Two Kenyans sang.", "No one here."]
@@ -57,6 +58,26 @@ def test_tables_give_what_the_function_gives(measure, capsys, table):
     out = capsys.readouterr().out
     assert f"{expected.ac1:.3f} (" in out
     assert 'Answers to label: "yes" 6, "no" 5.' in out
+
+
+def test_the_command_and_the_function_give_one_report(measure, tmp_path, capsys):
+    report = measure(WIDE, "--reference", "bo", "--level", "ordinal", "--categories", "no,yes")
+    printed = capsys.readouterr().out
+    frame = pd.read_csv(tmp_path / "ratings.csv")
+    for data in (tmp_path / "ratings.csv", frame, frame.to_dict("records"), frame.to_dict("list")):
+        result = agreement(data, reference="bo", level="ordinal", categories=["no", "yes"])
+        assert json.loads(json.dumps(result.to_dict())) == report
+        assert f"{result}\n" == printed
+    assert repr(result) == "<Agreement on 3 items: percent 1.000, alpha 1.000, ac1 1.000>"
+    assert result.to_frame().select_dtypes("number").shape == (1, 13)
+
+
+def test_one_of_several_questions_must_be_picked():
+    rows = {"item": [1, 1], "rater": ["a", "b"], "toxicity": [0, 1], "identity_attack": [0, 0]}
+    result = agreement(rows)
+    assert (result["toxicity"].percent, result["identity_attack", "all"].percent) == (0, 1)
+    with pytest.raises(InputError, match="Pick one question"):
+        _ = result.percent
 
 
 def test_a_reference_is_scored_against_and_is_no_rater(measure):
@@ -177,6 +198,7 @@ def test_prodigy_toxicity(tasks, measure):
         (WIDE, ["--raters", "ann,bob"], '"bob" fits none of ann, bo, cy'),
         (WIDE, ["--reference", "gold"], "is no column, condition or rater"),
         (WIDE, ["--baseline", "x"], "is no condition"),
+        (WIDE, ["--rater-ids", "x"], "use shared or per-file"),
         (WIDE, ["--threshold", "70"], "such as 0.7"),
         (WIDE, ["--docbin", "unused.spacy"], "no marked spans"),
         ("item,rater,verdict\n1,a,x\n", [], "Pass --label-column"),

@@ -1,8 +1,10 @@
 import json
 from collections import Counter
 
+import pandas as pd
 import pytest
 
+import spacy_tidal
 from spacy_tidal.cli import main
 
 TEXT = "👩🏽‍🚒😀 <b>Muslim</b> women\r\nlove your white car. So do queer Kenyans & friends"
@@ -51,6 +53,20 @@ def test_offsets_are_code_points_that_also_fit_the_source(prelabel, capsys):
     assert task["data"]["text"] == TEXT.replace("\r", " ")
     assert "toxic" not in task["data"]
     assert "can sway raters" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("tool", "name"), [("label-studio", "t.json"), ("prodigy", "t.jsonl")])
+def test_the_command_and_the_function_make_the_same_tasks(prelabel, tmp_path, capsys, tool, name):
+    written = prelabel("--assist", "connotation", "--jobs", 2, name=name)
+    assert 'Read the column "text" of texts.jsonl.' in capsys.readouterr().err
+    frame = pd.read_json(tmp_path / "texts.jsonl", lines=True)
+    for texts in (tmp_path / "texts.jsonl", frame):
+        tasks = spacy_tidal.prelabel(texts, assist="connotation", tool=tool)
+        assert list(tasks) == written
+        assert str(tmp_path) not in json.dumps(tasks.to_dict())
+    assert tasks.config == (None if tool == "prodigy" else (tmp_path / "t.xml").read_text("utf-8"))
+    assert tasks.to_frame()["source_row"].tolist() == [1, 2]
+    assert repr(tasks) == "<Tasks with 2 tasks from 2 rows>"
 
 
 def test_disambiguation_can_be_turned_off(prelabel):

@@ -2,7 +2,7 @@ import spacy
 from spacy.cli.train import train
 
 from spacy_tidal.labelling.corrections import corrected_docs, to_bytes
-from spacy_tidal.labelling.judgements import Judgement, Mark
+from spacy_tidal.labelling.judgements.judgement import Judgement, Mark
 
 
 def corpus_of(texts):
@@ -11,7 +11,7 @@ def corpus_of(texts):
         for text, by_rater in texts.items()
         for rater, marks in enumerate(by_rater)
     ]
-    return corrected_docs(judgements, spacy.blank("en"))
+    return corrected_docs(judgements)
 
 
 def test_the_majority_decides_over_whole_tokens():

@@ -5,7 +5,7 @@ from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from .tasks import Task
+from .task import Task
 
 NO_GROUP = "no mention"
 

@@ -4,17 +4,17 @@ import html
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ..errors import InputError
-from ..lexicon import Lexicon
-from ..resources import DATA
-from ..tables.values import quote
-from .judgements import IDENTITIES, TOXICITY
+from spacy.tokens import Span
+from spacy.util import filter_spans
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Span
+from ...corpus import Pipeline
+from ...errors import InputError
+from ...pipeline.mentions import DEFAULT_KEY, identity_of, mentions, rejected_key, term_range
+from ...resources import DATA
+from ...tables.values import quote
+from ..questions import IDENTITIES, TOXICITY
 
 FORMAT = 1
 JOBS = (IDENTITIES, TOXICITY)
@@ -97,32 +97,20 @@ def displayed(text: str) -> str:
 
 
 def find_hints(
-    nlp: "Language", texts: list[str], *, setup: Setup
+    pipeline: Pipeline, texts: list[str], *, setup: Setup
 ) -> list[tuple[list[Hint], frozenset[str]]]:
     """For each text, what its rater is shown and the groups that it mentions."""
-    from spacy.util import filter_spans
-
-    from ..pipeline.defaults import lexicon_of
-    from ..pipeline.mentions import DEFAULT_KEY, mentions, rejected_key
-
-    lexicon = lexicon_of(nlp)
     results = []
-    for doc in nlp.pipe(texts):
+    for doc in pipeline.pipe(texts, scoring=False):
         kept = mentions(doc)
         shown = kept if setup.disambiguate else kept + mentions(doc, rejected_key(DEFAULT_KEY))
         # One token can hold two terms, and the tools want spans that do not overlap.
-        hints = [_hint(span, lexicon) for span in filter_spans(shown)] if setup.assisted else []
+        hints = [_hint(span) for span in filter_spans(shown)] if setup.assisted else []
         results.append((hints, frozenset(span.label_ for span in kept)))
     return results
 
 
-def _hint(span: "Span", lexicon: Lexicon) -> Hint:
-    from ..pipeline.mentions import identity_of
-
+def _hint(span: Span) -> Hint:
     known = identity_of(span)
     groups, tones = (known.groups, known.connotations) if known else ((span.label_,), ("NEUTRAL",))
-    start, end = span.start_char, span.end_char
-    # A token can hold more than the term, as in "Muslim</b".
-    if len(span) == 1 and len(found := lexicon.find(span.text)) == 1:
-        start, end = start + found[0].start, start + found[0].end
-    return Hint(start, end, span.label_, groups, tones)
+    return Hint(*term_range(span), span.label_, groups, tones)

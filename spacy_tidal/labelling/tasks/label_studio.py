@@ -1,29 +1,15 @@
-"""Label Studio: its tasks, its labelling config, and its JSON export.
+"""Tasks for Label Studio, and their labelling config.
 
 Its offsets are in code points, as Python's are, so an emoji counts as one character.
 """
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ..pipeline.colors import GROUP_COLORS
-from ..tables import BadRow, Row, parse_number
-from .judgements import (
-    ATTACK,
-    ATTACK_CHOICES,
-    IDENTITIES,
-    NO_CONDITION,
-    NOT_TOXIC,
-    TOXICITY,
-    TOXICITY_CHOICES,
-    Judgement,
-    answer,
-    name,
-    read_mark,
-)
-from .tasks import Setup, Task, wording
+from ...pipeline.colors import GROUP_COLORS
+from ..questions import ATTACK, ATTACK_CHOICES, IDENTITIES, NOT_TOXIC, TOXICITY, TOXICITY_CHOICES
+from .task import Setup, Task, wording
 
 
 def write_task(task: Task, setup: Setup) -> dict[str, Any]:
@@ -92,51 +78,3 @@ def _choices(parent: Element, question: str, choices: Sequence[str], when: dict[
     control = SubElement(parent, "Choices", attributes | when)
     for choice in choices:
         SubElement(control, "Choice", value=choice)
-
-
-def is_export(fields: Mapping[str, Any]) -> bool:
-    return isinstance(fields.get("data"), dict)
-
-
-def read_task(row: Row) -> Iterator[Judgement]:
-    """The submitted annotations of a task, oldest first. Predictions and drafts do not count."""
-    data = row.fields["data"]
-    text = _text(data)
-    annotations = row.fields.get("annotations") or row.fields.get("completions") or []
-    for annotation in sorted(annotations, key=lambda each: each.get("created_at") or ""):
-        if annotation.get("was_cancelled"):
-            continue
-        rater = annotation.get("completed_by")
-        if isinstance(rater, dict):
-            rater = rater.get("email") or rater.get("id")
-        judgement = Judgement(
-            item=json.dumps(data, sort_keys=True) if text is None else text,
-            rater=name(rater) or row.source,
-            answers={},
-            condition=name(data.get("condition")) or NO_CONDITION,
-            seconds=parse_number(annotation.get("lead_time")),
-        )
-        spans = []
-        for result in annotation["result"]:
-            kind, value = result.get("type"), result.get("value")
-            if kind == "labels":
-                spans.append(value)
-            elif kind in ("choices", "rating", "number"):
-                given = value[kind]
-                if (
-                    label := answer(given[0] if kind == "choices" and len(given) == 1 else given)
-                ) is not None:
-                    judgement.answers[result["from_name"]] = label
-        if spans and text is None:
-            raise BadRow('it has spans, but its data has no field "text" for them to be in')
-        if spans or data.get("job") == IDENTITIES:
-            marks = (read_mark(judgement.item, s, label) for s in spans for label in s["labels"])
-            judgement.set_marks(filter(None, marks))
-        yield judgement
-
-
-def _text(data: dict[str, Any]) -> str | None:
-    strings = [value for value in data.values() if isinstance(value, str)]
-    if isinstance(data.get("text"), str):
-        return data["text"]
-    return strings[0] if len(strings) == 1 else None

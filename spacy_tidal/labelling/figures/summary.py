@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from ..report.columns import aligned
-from ..tables.values import printable, quote
+from ...report.columns import aligned
+from ...tables.values import printable, quote
 
 _LABELS = 10
 _TITLES = {"percent": "percent agreement", "alpha": "Krippendorff's alpha", "ac1": "Gwet's AC1"}
@@ -31,7 +31,7 @@ def agreement_summary(report: Mapping[str, Any]) -> str:
         more = [f"and {len(labels) - _LABELS:,} more"] * (len(labels) > _LABELS)
         if labels:
             lines.append(f"Answers to {printable(question)}: {', '.join(shown + more)}.")
-    return "\n".join([*lines, "In brackets: 95% intervals. A dash: undefined.", ""])
+    return "\n".join([*lines, "In brackets: 95% intervals. A dash: undefined."])
 
 
 def _rows(results: list[Mapping[str, Any]], report: Mapping[str, Any]) -> list[list[str]]:

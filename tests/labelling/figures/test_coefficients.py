@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import spacy_tidal
 from spacy_tidal import InputError, agreement
-from spacy_tidal.labelling.coefficients import LEVELS
+from spacy_tidal.labelling.figures.coefficients import LEVELS
 
 SMALL = [list("aabb"), list("aaab")]
 TABLES = st.integers(1, 8).flatmap(
@@ -94,8 +94,8 @@ def test_categories_give_the_scale_and_its_order():
     [
         ([[1, 2]], {}, "two raters or more"),
         ([1, 2], {}, "a list for each rater"),
-        ([[1, 2], [1]], {}, "Rater 2 has 1 rating"),
-        ([[[1]], [[1]]], {}, "must be a string"),
+        ([[1, 2], [1]], {}, r"ratings\[1\] has 1 item"),
+        ([[{"a": 1}], [1]], {}, "is not a label"),
         (SMALL, {"level": "interval"}, 'needs numbers, not "a"'),
         (SMALL, {"level": "best"}, "use nominal, ordinal"),
         (SMALL, {"categories": ["a"]}, '"b" is not a listed category'),

@@ -4,21 +4,18 @@ Intervals come from each item's first-order effect on a coefficient, as in Gwet'
 allow for the choice of items, not of raters.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from ..errors import InputError
-from ..tables.values import quote
+import numpy as np
+from scipy.sparse import csr_array
 
-# The command line loads this module to print its help, so these are imported when used.
-if TYPE_CHECKING:
-    import numpy as np
-    from scipy.sparse import csr_array
+from ...errors import InputError
+from ...stats.estimates import student_margin
+from ...tables.values import quote
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 # What each coefficient can be, to which its interval is cut.
@@ -30,7 +27,7 @@ Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Figures:
     """Each figure is None where the ratings leave it undefined. Intervals are at 95%."""
 
     percent: float | None  # the share of agreeing pairs of ratings, from 0 to 1
@@ -51,45 +48,25 @@ class Estimate(NamedTuple):
     items: int
 
     def interval(self, lowest: float, highest: float) -> Interval | None:
-        from scipy.special import stdtrit
-
         if self.items < 2:
             return None
         variance = self.items / (self.items - 1) * (self.effects @ self.effects)
-        margin = float(stdtrit(self.items - 1, 0.975)) * math.sqrt(variance)
+        margin = student_margin(variance, self.items - 1)
         return max(lowest, self.value - margin), min(highest, self.value + margin)
 
 
-def agreement(
-    ratings: Iterable[Iterable[Any]],
-    *,
-    level: str = "nominal",
-    categories: Iterable[Hashable] | None = None,
-) -> Agreement:
-    """How well raters agree. `ratings` has a list for each rater, with None or NaN where unrated.
-
-    `level` says how far apart ratings are for alpha: nominal, ordinal, interval or ratio.
-    `categories` lists the scale, in order. It matters to AC1 if some were never chosen.
-    """
-    rows = _rows(ratings)
-    items = [[r for r in column if not _is_missing(r)] for column in zip(*rows, strict=True)]
-    return summarize(items, estimate(items, level, categories))
-
-
-def summarize(items: Sequence[Sequence[Hashable]], found: Mapping[str, Estimate]) -> Agreement:
+def summarize(items: Sequence[Sequence[Hashable]], found: Mapping[str, Estimate]) -> Figures:
     figures: dict[str, Any] = {}
     for name, limits in RANGES.items():
         figures[name] = found[name].value if name in found else None
         figures[f"{name}_interval"] = found[name].interval(*limits) if name in found else None
-    return Agreement(**figures, items=sum(len(item) > 1 for item in items))
+    return Figures(**figures, items=sum(len(item) > 1 for item in items))
 
 
 def estimate(
     items: Sequence[Sequence[Hashable]], level: str, categories: Iterable[Hashable] | None = None
 ) -> dict[str, Estimate]:
     """The coefficients that are defined, from the ratings of each item."""
-    import numpy as np
-
     if level not in LEVELS:
         raise InputError(f"The level is {quote(level)}; use {', '.join(LEVELS)}.")
     counts, scale = _count(items, categories)
@@ -110,8 +87,6 @@ def estimate(
 
 
 def _ac1(counts: csr_array, sizes: np.ndarray, percent: Estimate) -> Estimate:
-    import numpy as np
-
     # Items with one rating say nothing of agreement, but they do say how common each label is.
     rated = sizes > 0
     weights = 1 / np.maximum(sizes, 1)
@@ -126,8 +101,6 @@ def _ac1(counts: csr_array, sizes: np.ndarray, percent: Estimate) -> Estimate:
 def _alpha(
     counts: csr_array, sizes: np.ndarray, positions: np.ndarray | None, level: str
 ) -> Estimate | None:
-    import numpy as np
-
     paired = sizes > 1
     totals = paired.astype(float) @ counts
     total = totals.sum()
@@ -149,8 +122,6 @@ def _alpha(
 
 
 def _distances(positions: np.ndarray, totals: np.ndarray, level: str) -> np.ndarray:
-    import numpy as np
-
     if level == "ordinal":  # mid-ranks
         order = np.argsort(positions)
         positions = np.empty(len(order))
@@ -163,8 +134,6 @@ def _distances(positions: np.ndarray, totals: np.ndarray, level: str) -> np.ndar
 
 
 def _positions(scale: list[Any], level: str, is_ordered: bool) -> np.ndarray | None:
-    import numpy as np
-
     if level == "nominal":
         return None
     if len(scale) > _MAX_SCALE_POINTS:
@@ -184,41 +153,13 @@ def _count(
     items: Sequence[Sequence[Hashable]], categories: Iterable[Hashable] | None
 ) -> tuple[csr_array, list[Any]]:
     """How often each item got each category. Sparse, since a set of spans is a category too."""
-    import numpy as np
-    from scipy.sparse import csr_array
-
     ratings = [rating for item in items for rating in item]
+    scale = list(dict.fromkeys(ratings if categories is None else categories))
+    index = {category: position for position, category in enumerate(scale)}
     try:
-        scale = list(dict.fromkeys(ratings if categories is None else categories))
-        index = {category: position for position, category in enumerate(scale)}
         columns = [index[rating] for rating in ratings]
-    except TypeError:
-        raise InputError("A rating must be a string, a number, a tuple or a frozenset.") from None
     except KeyError as error:
         raise InputError(f"The rating {quote(error.args[0])} is not a listed category.") from None
     rows = [row for row, item in enumerate(items) for _ in item]
     shape = (len(items), len(scale))
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=shape), scale
-
-
-def _rows(ratings: Any) -> list[list[Any]]:
-    if hasattr(ratings, "columns"):  # a data frame, which could be either way round
-        raise InputError("Pass a list for each rater. If raters are columns: frame.T.to_numpy()")
-    rows = list(ratings.values() if isinstance(ratings, Mapping) else ratings)
-    if any(isinstance(row, str | Mapping) or not isinstance(row, Iterable) for row in rows):
-        raise InputError("Pass a list for each rater, such as [[1, 0, None], [1, 1, 0]].")
-    rows = [list(row) for row in rows]
-    if len(rows) < 2:
-        raise InputError(f"Agreement needs the ratings of two raters or more, not {len(rows)}.")
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"Rater {number} has {len(row)} rating(s) and rater 1 has {len(rows[0])}. "
-                "Put None where an item is unrated."
-            )
-    return rows
-
-
-def _is_missing(rating: Any) -> bool:
-    is_nan = isinstance(rating, Real) and math.isnan(rating)
-    return rating is None or is_nan or type(rating).__name__ == "NAType"  # pandas.NA

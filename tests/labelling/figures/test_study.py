@@ -1,14 +1,14 @@
 import pytest
 
-from spacy_tidal.labelling.accuracy import consensus, score
-from spacy_tidal.labelling.effort import interquartile_mean, judgements_needed
-from spacy_tidal.labelling.judgements import Judgement, Mark
-from spacy_tidal.labelling.study import Design, analyse
+from spacy_tidal.labelling.figures.accuracy import consensus, score
+from spacy_tidal.labelling.figures.effort import interquartile_mean, judgements_needed
+from spacy_tidal.labelling.figures.study import Design, analyse
+from spacy_tidal.labelling.judgements.judgement import Judgement, Mark
 
 
 def judged(condition, items, prefix=""):
     return [
-        Judgement(f"{prefix}{item}", f"r{rater}", {"q": label}, condition)
+        Judgement(f"{prefix}{item}", f"r{rater}", {("q", None): label}, condition)
         for item, labels in enumerate(items.split())
         for rater, label in enumerate(labels)
     ]

@@ -5,9 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from .judgements import Mark
+from ..judgements.judgement import Mark
+from ..judgements.labels import spelling
 
-_POSITIVE = {"yes", "true", 1}
+_POSITIVE = {"yes", 1}
 
 
 def consensus(ratings: Sequence[Hashable]) -> Hashable | None:
@@ -22,7 +23,7 @@ def consensus(ratings: Sequence[Hashable]) -> Hashable | None:
 
 
 def score(
-    ratings: Mapping[str, Sequence[Hashable]], reference: Mapping[str, Sequence[Hashable]]
+    ratings: Mapping[Hashable, Sequence[Hashable]], reference: Mapping[Hashable, Sequence[Hashable]]
 ) -> dict[str, Any] | None:
     """F1 over the items that have a consensus on both sides; None if there are none."""
     shared = [(consensus(ratings[k]), consensus(reference[k])) for k in ratings if k in reference]
@@ -35,11 +36,11 @@ def score(
         for kind, members in (("tp", ours & theirs), ("fp", ours - theirs), ("fn", theirs - ours)):
             for member in members:
                 counts[member.label if isinstance(member, Mark) else member][kind] += 1
-    labels = {str(label): _figures(counts[label]) for label in sorted(counts, key=str)}
+    labels = {spelling(label): _figures(counts[label]) for label in sorted(counts, key=str)}
     positive = _POSITIVE & counts.keys()
     if isinstance(pairs[0][0], frozenset):
         average, value = "micro", _figures(sum(counts.values(), Counter()))["f1"]
-    elif positive and counts.keys() - positive <= {"no", "false", 0}:
+    elif positive and counts.keys() - positive <= {"no", 0}:
         average, value = "binary", _figures(sum((counts[p] for p in positive), Counter()))["f1"]
     else:
         average, value = "macro", fmean(figures["f1"] for figures in labels.values())

@@ -2,20 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
+from numbers import Real
 from typing import Any
 
-from ..errors import InputError
-from ..tables.columns import listing
-from ..tables.values import quote
+from ...errors import InputError
+from ...tables.columns import listing
+from ...tables.values import quote
+from ..judgements.judgement import NO_CONDITION, REVIEW, Judgement
+from ..judgements.labels import spelling
 from .accuracy import score
 from .coefficients import Estimate, estimate, summarize
 from .effort import interquartile_mean, judgements_needed
-from .judgements import Judgement
 
 FORMAT = 1
-Ratings = dict[str, list[Hashable]]  # by item, in the order in which they were given
+Ratings = dict[Hashable, list[Hashable]]  # by item or span, in the order in which they were given
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,12 +36,20 @@ def analyse(judgements: Sequence[Judgement], design: Design) -> dict[str, Any]:
     """The report of `spacy-tidal agreement`, as plain data."""
     if not 0 < design.threshold <= 1:
         raise InputError(f"--threshold is {design.threshold}; use a share such as 0.7.")
+    if design.min_judgements < 2:
+        raise InputError(f"--min-judgements is {design.min_judgements}; it must be 2 or more.")
+    if design.reference is None and any(judgement.is_review for judgement in judgements):
+        design = replace(design, reference=REVIEW)
     conditions: dict[str, list[Judgement]] = defaultdict(list)
     truth: list[Judgement] = []
     by_rater = all(judgement.condition != design.reference for judgement in judgements)
     for judgement in judgements:
-        is_truth = by_rater and judgement.rater == design.reference
-        (truth if is_truth else conditions[judgement.condition]).append(judgement)
+        if by_rater and judgement.rater == design.reference:
+            truth.append(judgement)
+        elif not judgement.is_review:
+            conditions[judgement.condition].append(judgement)
+    if not judgements:
+        conditions[NO_CONDITION] = []
     if not conditions:
         raise InputError("The reference is the only rater, so there is nothing to compare.")
     if design.reference is not None and by_rater and not truth:
@@ -58,7 +68,22 @@ def analyse(judgements: Sequence[Judgement], design: Design) -> dict[str, Any]:
     reference = design.reference or (baseline if len(conditions) > 1 else None)
     if reference is not None and not truth:
         truth = conditions[reference]
-    questions = dict.fromkeys(q for group in conditions.values() for j in group for q in j.answers)
+    ratings = {name: _ratings(group) for name, group in conditions.items()}
+    right = _ratings(truth)
+    source = next((name for name, group in conditions.items() if group is truth), None)
+    questions = list(dict.fromkeys(q for own in ratings.values() for q in own)) or ["label"]
+    # A scale is for the questions that use it. If none does, the error will say so.
+    scaled = {q for q in questions if any(_fits(r[q], design) for r in ratings.values())}
+    plain = replace(design, level="nominal", categories=None)
+    results = {
+        question: _question(
+            {name: by_question[question] for name, by_question in ratings.items()},
+            right[question],
+            source,
+            design if question in scaled or not scaled else plain,
+        )
+        for question in questions
+    }
     return {
         "format": FORMAT,
         "baseline": baseline,
@@ -67,7 +92,7 @@ def analyse(judgements: Sequence[Judgement], design: Design) -> dict[str, Any]:
         "threshold": design.threshold,
         "min_judgements": design.min_judgements,
         "conditions": {name: _effort(group) for name, group in conditions.items()},
-        "questions": {name: _question(name, conditions, truth, design) for name in questions},
+        "questions": results,
     }
 
 
@@ -82,10 +107,9 @@ def _effort(judgements: list[Judgement]) -> dict[str, Any]:
 
 
 def _question(
-    question: str, conditions: dict[str, list[Judgement]], truth: list[Judgement], design: Design
+    ratings: dict[str, Ratings], reference: Ratings, source: str | None, design: Design
 ) -> dict[str, Any]:
-    ratings = {name: _ratings(group, question) for name, group in conditions.items()}
-    reference = _ratings(truth, question)
+    """The figures of each condition. `source` is the one that gave the reference, if any."""
     # One order of items and one scale for all conditions, so that they can be compared.
     keys = list(dict.fromkeys(item for by_item in ratings.values() for item in by_item))
     scale = design.categories
@@ -100,8 +124,9 @@ def _question(
         found = estimate(items, design.level, scale)
         results[name] = {
             **summarize(items, found).to_dict(),
+            "level": design.level,
             "labels": _label_counts(items),
-            "f1": None if conditions[name] is truth else score(by_item, reference),
+            "f1": None if name == source else score(by_item, reference),
             "judgements_needed": judgements_needed(items, design.threshold, design.min_judgements),
             "change": None if baseline is None else _changes(baseline, (found, by_item)),
         }
@@ -109,18 +134,25 @@ def _question(
     return results
 
 
-def _ratings(judgements: list[Judgement], question: str) -> Ratings:
-    by_item: Ratings = defaultdict(list)
+def _ratings(judgements: list[Judgement]) -> dict[str, Ratings]:
+    by_question: dict[str, Ratings] = defaultdict(dict)
     for judgement in judgements:
-        if question in judgement.answers:
-            by_item[judgement.item].append(judgement.answers[question])
-    return dict(by_item)
+        for (question, part), answer in judgement.answers.items():
+            by_question[question].setdefault((judgement.item, part), []).append(answer)
+    return by_question
+
+
+def _fits(ratings: Ratings, design: Design) -> bool:
+    given = {rating for own in ratings.values() for rating in own}
+    if design.categories:
+        return not given.isdisjoint(design.categories)
+    return any(isinstance(rating, Real) for rating in given)
 
 
 def _label_counts(items: list[list[Hashable]]) -> dict[str, int]:
     """How often each plain label was given, which shows up a stray spelling."""
-    labels = (str(label) for item in items for label in item if not isinstance(label, frozenset))
-    return dict(Counter(labels).most_common())
+    counts = Counter(label for item in items for label in item).most_common()
+    return {spelling(label): n for label, n in counts if not isinstance(label, frozenset)}
 
 
 def _changes(*sides: tuple[dict[str, Estimate], Ratings]) -> dict[str, Any]:

@@ -3,15 +3,19 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import Any
 
-from ..errors import InputError
-from ..tables import BadRow, Row, Table, column_key
-from ..tables.columns import TEXT_NAMES, listing
-from ..tables.values import quote
-from .judgements import ATTACK, IDENTITIES, NO_CONDITION, TOXICITY, Judgement, answer, name
+from ...errors import InputError
+from ...tables import BadRow, Row, Table, column_key, is_missing
+from ...tables.columns import TEXT_NAMES, listing, matching
+from ...tables.values import quote
+from ..questions import ATTACK, IDENTITIES, TOXICITY
+from . import label_studio
+from .judgement import NO_CONDITION, Judgement, name
+from .labels import decoded, written
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -36,20 +40,27 @@ class Layout:
     time_column: str | None = None
     condition_column: str | None = None
     raters: Sequence[str] | None = None
+    classes: Mapping[str, list[str]]  # what the numbers in a `ClassLabel` column stand for
 
 
 class Sheet:
     """Gives the judgements in a row. A `reference` column counts as one more rater."""
 
     def __init__(self, table: Table, layout: Layout, reference: str | None) -> None:
+        spoken_for = [*(layout.raters or ()), reference or ""]
+
         def column(role: str, usual: Sequence[str]) -> str | None:
             given = getattr(layout, f"{role}_column")
+            usual = [each for each in usual if not matching(each, spoken_for)]
             return table.column(given, flag=f"--{role}-column") if given else table.find(*usual)
 
-        self._table = table
+        self._table, self._classes = table, layout.classes
         self._is_guess = False
-        # Label Studio's ids differ between projects, but our tasks' texts do not.
-        self._item = column("item", ["text"] if table.find("spacy_tidal_format") else _ITEM_NAMES)
+        self._is_flat_export = bool(
+            table.find("annotator") and table.find("annotation_id", "spacy_tidal_format")
+        )
+        # Label Studio's ids differ between projects, but the texts do not.
+        self._item = column("item", ["text"] * self._is_flat_export + [*_ITEM_NAMES])
         self._condition = column("condition", ["condition"])
         self._time = column("time", _TIMES)
         self._rater = column("rater", [f"{word}{end}" for word in _RATERS for end in ("", "_id")])
@@ -62,7 +73,7 @@ class Sheet:
             found = [table.find(job) for job in ours if table.find(job)] or [
                 column("label", _LABELS)
             ]
-            self._labels = [label for label in found if label]
+            self._labels = [each for each in found if each]
             for role, missing in (("item", not self._item), ("label", not self._labels)):
                 if missing:
                     raise InputError(
@@ -89,12 +100,12 @@ class Sheet:
         """Refuse a guess at the raters that took in a column of ids or notes, and report it."""
         if self._is_guess:
             given = defaultdict(list)
-            for judgement in (j for j in judgements if j.rater in self._raters):
-                given[judgement.rater].append(judgement.answers["label"])
+            for judgement in (j for j in judgements if j.rater in self._raters and j.answers):
+                given[judgement.rater].append(judgement.answers["label", None])
             for rater, own in given.items():
-                others = {label for other in given if other != rater for label in given[other]}
+                others = {each for other in given if other != rater for each in given[other]}
                 is_id = len(set(own)) == len(own) > max(3, len(others))
-                if is_id or 2 * sum(label in others for label in own) < len(own):
+                if is_id or 2 * sum(each in others for each in own) < len(own):
                     raise self._unclear()
         if self.is_wide:
             logger.info(f"Raters: {listing(self._raters)}.")
@@ -114,38 +125,56 @@ class Sheet:
     def has_item_names(self) -> bool:
         return self._item is not None
 
-    def __call__(self, row: Row) -> list[Judgement]:
-        item = _required(row, self._item) if self._item else f"row {row.number}"
-        condition = _required(row, self._condition) if self._condition else NO_CONDITION
+    def __call__(self, row: Row, unread: set[str]) -> list[Judgement]:
         if self.is_wide:
-            seconds = None
             columns = {rater: {"label": rater} for rater in self._raters}
+        elif self._is_unlabelled(row):
+            return []
         else:
-            seconds = row.score(self._time) if self._time else None
-            if seconds is not None and seconds < 0:
-                raise BadRow(f"its time, {seconds:g}, is below zero")
             columns = {_required(row, self._rater): {column_key(c): c for c in self._labels}}
         if self._reference:
             question = "label" if self.is_wide else column_key(self._labels[0])
             columns[self._reference_name] = {question: self._reference}
+        item = _required(row, self._item) if self._item else f"row {row.number}"
+        condition = _required(row, self._condition) if self._condition else NO_CONDITION
+        seconds = row.score(self._time) if self._time and not self.is_wide else None
+        if seconds is not None and seconds < 0:
+            raise BadRow(f"its time, {seconds:g}, is below zero")
         judgements = []
         for rater, questions in columns.items():
-            cells = {q: answer(row.fields.get(c), row.decimal) for q, c in questions.items()}
-            if answers := {question: cell for question, cell in cells.items() if cell is not None}:
-                judgements.append(Judgement(item, rater, dict(answers), condition, seconds))
+            judgements.append(judgement := Judgement(item, rater, {}, condition, seconds))
+            cells = {key: self._cell(row, column) for key, column in questions.items()}
+            if self._is_flat_export and not self.is_wide and rater != self._reference_name:
+                is_text = column_key(self._item or "") in TEXT_NAMES
+                text = row.text(self._item or "") if is_text else None
+                label_studio.read_flat(judgement, row, text, cells, unread)
+            else:
+                judgement.answers = {(key, None): written(cell) for key, cell in cells.items()}
         return judgements
+
+    def _cell(self, row: Row, column: str) -> Any:
+        cell = row.get(column)
+        if (names := self._classes.get(column)) and cell is not None:
+            return names[cell] if cell >= 0 else None
+        return decoded(cell)
+
+    def _is_unlabelled(self, row: Row) -> bool:
+        """A task that every rater skipped still has a row, with no rater and no answer."""
+        return all(is_missing(row.get(column or "")) for column in (self._rater, *self._labels))
 
 
 def _required(row: Row, column: str | None) -> str:
-    if not (value := name(row.fields.get(column or ""))):
+    if not (value := name(row.get(column or ""))):
         raise BadRow(f"its {quote(column)} is empty")
     return value
 
 
 def _named(columns: list[str], patterns: Sequence[str]) -> list[str]:
     chosen: list[str] = []
+    exact = set(columns)
     for pattern in patterns:
-        found = [c for c in columns if c == pattern or fnmatchcase(c.lower(), pattern.lower())]
+        like = (column for column in columns if fnmatchcase(column.lower(), pattern.lower()))
+        found = [pattern] if pattern in exact else list(like)
         if not found:
             raise InputError(f"--raters {quote(pattern)} fits none of {listing(columns)}.")
         chosen += found

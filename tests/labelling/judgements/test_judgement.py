@@ -2,16 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_tidal.labelling.judgements import Mark, answer, read_mark
+from spacy_tidal.labelling.judgements.judgement import Mark, read_mark
 from spacy_tidal.tables import BadRow
-
-
-@pytest.mark.parametrize(
-    ("cell", "label"),
-    [(" Ｙes.", "yes"), ("1.0", 1), (0, 0), ("0,5", 0.5), ("N/A", None), ("none", "none")],
-)
-def test_cells_become_labels(cell, label):
-    assert answer(cell) == label
 
 
 @given(st.text("a 😀é\n", max_size=12), st.booleans())

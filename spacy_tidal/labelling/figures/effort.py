@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
+import numpy as np
+
 
 def interquartile_mean(values: Sequence[float]) -> float | None:
     """The mean of the middle half. A value that a quartile cuts through counts in part."""
-    import numpy as np
-
     if not values:
         return None
     edges = np.clip(np.arange(len(values) + 1), len(values) / 4, 3 * len(values) / 4)
@@ -22,7 +22,7 @@ def judgements_needed(
     An item that never gets there costs all its ratings and is counted as unresolved.
     """
     total = unresolved = 0
-    for ratings in filter(None, items):
+    for ratings, count in Counter(map(tuple, filter(None, items))).items():
         votes: Counter[Hashable] = Counter()
         least = max(2, min(minimum, len(ratings)))
         for used, rating in enumerate(ratings, 1):
@@ -30,6 +30,6 @@ def judgements_needed(
             if used >= least and max(votes.values()) / used >= threshold:
                 break
         else:
-            unresolved += 1
-        total += votes.total()
+            unresolved += count
+        total += count * votes.total()
     return {"total": total, "unresolved": unresolved}

@@ -3,8 +3,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_tidal.labelling.sampling import balanced_sample
-from spacy_tidal.labelling.tasks import Task
+from spacy_tidal.labelling.tasks.sampling import balanced_sample
+from spacy_tidal.labelling.tasks.task import Task
 
 SIZES = {"A": 100, "B": 30, "C": 4, "": 50}
 TASKS = [Task(f"{g}{i}", [], frozenset(g), {}) for g, n in SIZES.items() for i in range(n)]

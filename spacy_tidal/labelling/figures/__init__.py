@@ -1,0 +1,1 @@
+"""How well raters agree, how right they are, and what their labels cost."""

@@ -1,0 +1,1 @@
+"""What comes back from raters, read from any tool or table."""
