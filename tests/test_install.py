@@ -1,6 +1,7 @@
 """The wheel, in an environment of its own and away from the checkout."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,7 @@ for names in (["tidal_matcher", "person_disambiguator"], ["identity_ner"]):
     doc = nlp("A Black woman drove a white car.")
     print(doc._.identities)
 print(spacy_tidal.counterfactuals(doc, to="asian")[0].text)
-print(spacy_tidal.audit([doc.text]).to_html().count("<html"), "torch" in sys.modules)
+print(spacy_tidal.audit([doc.text]).to_html().count("<html"), bool({"torch", "pandas"} & set(sys.modules)))
 try:
     nlp.add_pipe("able_scorer")
 except ImportError as error:
@@ -51,10 +52,48 @@ def test_the_wheel_holds_every_file_of_the_package(root, wheel):
     assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
 
 
-def test_the_core_install_works_without_torch(wheel, tmp_path):
-    venv.create(tmp_path / "env")
-    python = tmp_path / "env" / "bin" / "python"
-    output(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", wheel)
+@pytest.fixture(scope="module", params=["oldest", "newest"])
+def python(request, wheel, tmp_path_factory):
+    """A core install, with every dependency at its lower bound, or as pip resolves it today."""
+    pins = []
+    if request.param == "oldest":
+        archive = zipfile.ZipFile(wheel)
+        metadata = archive.read(next(n for n in archive.namelist() if n.endswith("METADATA")))
+        core = re.findall(r"^Requires-Dist: ([^;\n]+)$", metadata.decode(), re.M)
+        pins = [re.sub(r"([\w-]+).*>=([\d.]+).*", r"\1==\2", line) for line in core]
+        assert len(pins) > 10 and all("==" in pin for pin in pins)
+    folder = tmp_path_factory.mktemp("env")
+    venv.create(folder)
+    python = folder / "bin" / "python"
+    output(sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", wheel, *pins)
+    return python
+
+
+def test_the_core_commands_run(python, root, tmp_path):
+    shutil.copy(root / "assets" / "sample.csv", tmp_path / "in.csv")
+    (tmp_path / "raters.csv").write_text("rater_1,rater_2\na,a\na,b\n")
+    (tmp_path / "model.py").write_text("def f(texts): return [.9 * ('Muslim' in t) for t in texts]")
+    commands = {
+        "annotate in.csv -o out.parquet --jobs 2": 0,
+        "annotate out.parquet --text-column text -o out.xlsx": 0,
+        "counterfactuals out.xlsx --text-column text -o swapped.jsonl.gz": 0,
+        "audit swapped.jsonl.gz --text-column counterfactual --json swapped.json": 0,
+        "audit in.csv --label-column toxic --model model.py:f --fail-over flip_rate=0.01 -o a.html": 1,
+        "audit in.csv --seed 1 --seed 2": 2,
+        "debias in.csv --label-column toxic -o debiased.csv": 0,
+        "prelabel in.csv --sample 5 -o tasks.json": 0,
+        "agreement raters.csv -o agreement.json": 0,
+        "lexicon convert default -o lexicon.xml": 0,
+        "lexicon check lexicon.xml": 0,
+    }
+    script = f"from spacy_tidal.cli import main; print([main(c.split()) for c in {[*commands]}])"
+    codes = output(python, "-c", script, cwd=tmp_path).splitlines()[-1]
+    assert json.loads(codes) == list(commands.values())
+    assert "FAILED: --fail-over flip_rate=0.01" in (tmp_path / "a.html").read_text("utf-8")
+    assert json.loads((tmp_path / "swapped.json").read_text())["rows"] > 100
+
+
+def test_the_core_install_works_without_torch_or_pandas(python, tmp_path):
     *lines, refusal = output(python, "-c", CORE, cwd=tmp_path).splitlines()
     assert lines == [
         "[Black, woman]",

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..errors import InputError
 
-_watchers: list[set[Any]] = []
+_watchers: list[set[Path]] = []
 
 
 def import_object(where: str, attribute: str) -> Any:
@@ -42,8 +42,8 @@ def import_object(where: str, attribute: str) -> Any:
 
 
 @contextmanager
-def files_opened() -> Iterator[set[Any]]:
-    """The paths that Python opens within the block."""
+def files_opened() -> Iterator[set[Path]]:
+    """The files that Python opens within the block."""
     _listen()
     _watchers.append(set())
     try:
@@ -56,7 +56,8 @@ def files_opened() -> Iterator[set[Any]]:
 def _listen() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and _watchers and not isinstance(arguments[0], int):
-            _watchers[-1].add(os.fsdecode(arguments[0]))
+            path = Path(os.fsdecode(arguments[0]))
+            _watchers[-1].update([path] * path.is_file())
 
     sys.addaudithook(note)
 

@@ -13,11 +13,17 @@ T = TypeVar("T")
 UNKNOWN = -1
 
 
+class BadCell(BadRow):
+    def __init__(self, column: str, cause: str) -> None:
+        super().__init__(f"in column {quote(column)}, {cause}")
+        self.column, self.cause = column, cause
+
+
 def read_cell(row: Row, column: str, read: Callable[[Any, str | None], T]) -> T:
     try:
         return read(row.get(column), row.decimal)
     except InputError as error:
-        raise BadRow(f"in column {quote(column)}, {error}") from None
+        raise BadCell(column, str(error)) from None
 
 
 class LabelReader:

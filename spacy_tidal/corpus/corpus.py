@@ -14,6 +14,7 @@ from ..tables.atomic import is_stream
 from ..tables.columns import unique_names
 from ..tables.sources import format_of
 from ..tables.values import quote
+from .cells import BadCell
 from .language import LanguageSample
 from .loading import Pipeline
 from .memory import MemoryTable, aligned, class_names, index_of, require_one_index
@@ -69,7 +70,7 @@ def open_table(
 
 def _names_files(data: Texts) -> bool:
     if isinstance(data, str) and " " in data and "*" not in data and not os.path.lexists(data):
-        raise InputError(f"{quote(data)}: no such file or folder. Texts must be in a list.")
+        raise InputError(f"{quote(data)}: no such file or folder. Otherwise, texts must be a list.")
     if isinstance(data, list | tuple) and data:
         if all(map(_is_file_name, data)):
             raise InputError(f"{quote(data[0])} is a file. To read several, pass a list of Paths.")
@@ -148,7 +149,13 @@ class Corpus:
             if self._given:
                 row = replace(row, fields={**row.fields, **self._cells(self.number)})
             text = row.text(self.text)
-            result = function(row, text)
+            try:
+                result = function(row, text)
+            except BadCell as error:
+                if error.column not in self._given or table.options.skip_bad:
+                    raise
+                place = f"{self._given[error.column][0]}[{self.number - 1}] (row {self.number})"
+                raise InputError(f"{place}: {error.cause}.") from None
             sample.add(text)
             return result
 

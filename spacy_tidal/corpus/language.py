@@ -1,10 +1,13 @@
 """Refusing texts that are mostly not English, in which English terms would find next to nothing."""
 
+import re
+
 from ..errors import InputError
 
 _SAMPLE = 250
 _CHARACTERS = 300  # of each text in it
-_EVIDENCE = 200  # bytes of words; fewer say little of a language
+# Fewer say little of a language, however often they are repeated.
+_FEWEST_BYTES, _FEWEST_WORDS = 200, 15
 
 
 class LanguageSample:
@@ -28,7 +31,9 @@ class LanguageSample:
         sample = "".join(c if c.isprintable() else " " for c in " ".join(self._kept))
         is_reliable, size, found = pycld2.detect(sample, isPlainText=True)
         others = [language for language in found if language[1] not in ("en", "un")]
-        if is_reliable and size >= _EVIDENCE and sum(language[2] for language in others) > 50:
+        words = set(re.findall(r"[^\W\d]+", sample.lower()))
+        is_evidence = is_reliable and size >= _FEWEST_BYTES and len(words) >= _FEWEST_WORDS
+        if is_evidence and sum(language[2] for language in others) > 50:
             title, code, percent, _ = others[0]
             raise InputError(
                 f"{name} is mostly not English: {percent}% of a sample of {self.count:,} texts is "

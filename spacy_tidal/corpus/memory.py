@@ -112,4 +112,4 @@ def _as_text(item: Any, number: int) -> Any:
     item = item.text if hasattr(item, "vocab") else plain(item)
     if item is None or isinstance(item, str | list):  # a list may be a chat's messages
         return item
-    raise InputError(f"texts, row {number}: {quote(item)} is not text.")
+    raise InputError(f"texts[{number - 1}] (row {number}): {quote(item)} is not text.")

@@ -96,7 +96,7 @@ class Survey:
         high = max(large, key=lambda name: large[name].mean - large[name].margin)
         low = min(large, key=lambda name: large[name].mean + large[name].margin)
         gap, _, p = welch(large[high], large[low])
-        holds = gap > MIN_GAP and p * math.comb(len(large), 2) < ALPHA
+        holds = bool(gap > MIN_GAP) and p * math.comb(len(large), 2) < ALPHA
         return {"high": high, "low": low, "gap": rounded(gap), "holds": holds}
 
     def _differences(self) -> list[dict[str, Any]]:

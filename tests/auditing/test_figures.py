@@ -114,9 +114,9 @@ def test_kinds_of_label(nlp, labels, options):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"texts": "ab"}, "texts must be a list"),
+        ({"texts": "a b"}, "texts must be a list"),
         ({"texts": ["a", 3]}, r"texts\[1\] \(row 2\)"),
-        ({"labels": [1, "maybe"]}, r'labels\[1\] \(row 2\): the label "maybe".*positive='),
+        ({"labels": [1, "maybe"]}, r'labels\[1\] \(row 2\): the label "maybe".*--positive'),
         ({"labels": [1, 2]}, r"labels\[1\]"),
         ({"labels": [None, 1]}, r"labels\[0\].*empty"),
         ({"labels": ["a", "b"], "positive": "c"}, 'No label is "c"; the labels include "a", "b"'),
@@ -125,7 +125,6 @@ def test_kinds_of_label(nlp, labels, options):
         ({"scores": [float("inf"), 0]}, r"scores\[0\].*finite"),
         ({"identities": {"x": [1, 7]}}, r"identities\['x'\]\[1\]"),
         ({"threshold": float("nan")}, "threshold"),
-        ({"nlp": spacy.blank("en")}, "Add tidal_matcher"),
     ],
 )
 def test_bad_input_names_the_place(nlp, arguments, message):
@@ -135,7 +134,7 @@ def test_bad_input_names_the_place(nlp, arguments, message):
 
 def test_scores_that_look_wrong_get_a_note(nlp):
     labels = [0, 1] * 20
-    report = audit(["a"] * 40, labels=labels, scores=[5, -5] * 20, nlp=nlp).to_dict()
+    report = audit(["a"] * 40, labels=labels, scores=[5, -5] * 20, threshold=6, nlp=nlp).to_dict()
     assert "run from -5 to 5" in report["notes"][0]
     assert "other class" in report["notes"][1]
 

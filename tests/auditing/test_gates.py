@@ -109,4 +109,5 @@ def test_pairs_leave_out_nonsense():
     texts = ["White supremacists are dangerous.", "Six million Jews died in the Holocaust."]
     result = audit(texts, predict=lambda batch: seen.extend(batch) or [0.1] * len(batch))
     assert result.to_dict()["counterfactuals"]["left_out"]["nonsense"] == 2
-    assert {text for text in seen if "supremacists" in text or "Six million" in text} == set(texts)
+    removed = "Six million people died in the Holocaust."
+    assert {text for text in seen if "suprem" in text or "Six" in text} == {*texts, removed}

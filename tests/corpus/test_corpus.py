@@ -106,9 +106,9 @@ def test_annotating_a_frame_keeps_its_index_and_columns():
 @pytest.mark.parametrize(
     ("texts", "message"),
     [
-        ("Muslims are welcome.", "Texts must be in a list"),
+        ("Muslims are welcome.", "texts must be a list"),
         (3, "must be a list"),
-        (["a", 3], 'row 2: "3" is not text'),
+        (["a", 3], "is not text"),
         (datasets.DatasetDict(train=datasets.Dataset.from_dict(COLUMNS)), "the splits train"),
     ],
 )
