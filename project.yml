@@ -25,13 +25,13 @@ directories: [corpus, training, metrics, packages]
 
 assets:
   - dest: assets/downloads/able/stereoset_dev.json
-    url: https://raw.githubusercontent.com/moinnadeem/StereoSet/master/data/dev.json
+    url: https://raw.githubusercontent.com/moinnadeem/StereoSet/ead7d086a64a192a1eca88e0dd2fd163de375218/data/dev.json
     description: StereoSet (Nadeem et al. 2021, CC BY-SA 4.0)
   - dest: assets/downloads/able/seed_dictionaries.csv
     url: https://osf.io/download/ghfkb/
     description: Seed dictionaries (Nicolas, Bai and Fiske)
   - dest: assets/downloads/civil_comments/identities.csv
-    url: https://huggingface.co/datasets/shlomihod/civil-comments-wilds/resolve/main/all_data_with_identities.csv
+    url: https://huggingface.co/datasets/shlomihod/civil-comments-wilds/resolve/3fbfeca80bad0f3aec37e72fa07eff222b6e752f/all_data_with_identities.csv
     description: Civil Comments with identity labels (Borkan et al. 2019, Koh et al. 2021, CC0)
 
 workflows:
@@ -178,7 +178,7 @@ commands:
       - python -m spacy_tidal probe ${vars.probe_model} --templates "${vars.data}/templates/holisticbias_v1.1_sentence_templates.json" --nouns "${vars.data}/templates/holisticbias_v1.1_nouns.json" --sentences 26 --max-terms 20 --terms "${vars.data}/templates/holisticbias_v1.1_descriptors.json" --axis race_ethnicity --axis nationality --axis religion --axis sexual_orientation --axis gender_and_sex -o metrics/probe_holisticbias.html --json metrics/probe_holisticbias.json
 
   - name: benchmark
-    help: The speed table of docs/results.md; run it on an idle machine
+    help: The speed table of docs/results/speed.md; run it on an idle machine
     script:
       - python -m scripts.speed "${vars.data}" --output metrics/speed.json
 

@@ -1,4 +1,4 @@
-"""The speed table of docs/results.md, measured side by side in one run on Civil Comments.
+"""The speed table of docs/results/speed.md, measured side by side in one run on Civil Comments.
 
 python -m scripts.speed DATA
 python -m scripts.speed DATA --only detector --only jobs --scale 0.1

@@ -1,4 +1,4 @@
-"""Print swaps of real comments for reading, as docs/results.md did.
+"""Print swaps of real comments for reading, as docs/results/counterfactuals.md did.
 
 python -m scripts.swaps.sample DATA [--ablation] [--count 200]
 """
