@@ -12,7 +12,7 @@ from pathlib import Path
 import typer
 
 from spacy_tidal import counterfactuals
-from spacy_tidal.pipeline.defaults import make_pipeline
+from spacy_tidal.corpus import Pipeline
 
 
 def read_pairs(path: Path, source: str, target: str, subset: str = "") -> list[tuple[str, str]]:
@@ -30,10 +30,11 @@ def main(data: Path) -> None:
         "Singular they, gendered": ("they", read_pairs(they, "source", "target", "gendered")),
         "Singular they, other": ("they", read_pairs(they, "source", "target", "nongendered")),
     }
-    nlp = make_pipeline()
+    nlp = Pipeline()
     for name, (to, pairs) in tasks.items():
         exact = unchanged = 0
-        for doc, expected in nlp.pipe(pairs, as_tuples=True):
+        for text, expected in pairs:
+            doc = nlp(text)
             results = counterfactuals(doc, to=to, keep_slurs=True)
             exact += (results[0].text if results else doc.text) == expected
             unchanged += doc.text == expected

@@ -41,6 +41,7 @@ def listed(*names: str) -> frozenset[str]:
     )
 
 
+@cache
 def rows(name: str) -> list[dict[str, str]]:
     with (FOLDER / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))

@@ -26,7 +26,7 @@ _ADDRESS = re.compile(
 _WORD = re.compile(
     r"""
       \#\w+ | [^\W_]+(?:_+[^\W_]+)*(?:(?<=n)['’]t\b|(?<=ma)['’]am\b)?
-    | (?<=\w)['’](?:s|re|ve|ll|d|m)\b
+    | (?:(?<=\w)|(?<=he\ ))['’](?:s|re|ve|ll|d|m)\b
     | \n | \S
     """,
     re.VERBOSE | re.IGNORECASE,

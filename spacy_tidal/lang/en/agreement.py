@@ -1,0 +1,225 @@
+"""The verbs that have to change when "he" or "she" becomes "they"."""
+
+from collections.abc import Iterator
+
+from .grammar import determiners, listed, table
+from .words import HYPHENS, QUOTES, Word, Words
+
+_ASIDE = 15  # the most words between a subject and its verb
+_SENTENCE = 80  # and between that and a later verb of the same subject
+_STOPS = ("", "\n", ".", "!", "?", ";", ":")
+
+
+def agreeing_verbs(words: Words, first: int, last: int) -> Iterator[tuple[int, str]]:
+    """The position and the plural of each verb whose subject is words `first` to `last`."""
+    verb = _own_verb(words, last)
+    is_main = not words[first - 1].classes and words[first - 1].lower not in _openers()
+    before = first - 1 - (words[first - 1].lower == "not")
+    if _is_inverted(words, before, verb):
+        yield before, _plural(words, before, verb)
+        if words[verb].is_a("v"):
+            return  # "Does he sing and dance?"
+    elif _is_singular(words[verb]):
+        yield verb, _plural(words, verb, _past_adverbs(words, verb + 1))
+    yield from ((i, _plural(words, i, i + 1)) for i in _later_verbs(words, verb, is_main))
+
+
+def _openers() -> frozenset[str]:
+    return listed("subordinators", "question_words", "clause_prepositions")
+
+
+def _is_singular(word: Word) -> bool:
+    """Whether a word that stands where a verb must is in the third person singular."""
+    if word.lower in table("grammar")["plural_forms"] or word.lower == "'s":
+        return True
+    ends_in_s = word.lower.endswith("s") and not word.lower.endswith(("ss", "ous"))
+    return word.can_be("z") or (
+        ends_in_s and word.classes in ("p", "zp") and not word.text.istitle()
+    )
+
+
+def _plural(words: Words, i: int, following: int) -> str:
+    word = words[i]
+    lower = word.lower
+    if lower == "'s":
+        short, full = ("'ve", " have") if _is_perfect(words, following) else ("'re", " are")
+        plural = short if words[i - 1].lower in ("he", "she") else full
+    elif lower in table("grammar")["plural_forms"]:
+        plural = table("grammar")["plural_forms"][lower]
+    elif lower in listed("s_verbs"):
+        plural = lower[:-1]
+    elif lower.endswith("ies") and len(lower) > 4:
+        plural = lower[:-3] + "y"
+    else:
+        plural = lower[: -2 if lower.endswith(tuple(listed("es_endings"))) else -1]
+    return plural.replace("'", "’") if "’" in word.text else plural
+
+
+def _is_perfect(words: Words, i: int) -> bool:
+    """Whether the "'s" before word `i` is "has": "he's left", but "he's tired"."""
+    word, following = words[i], words[i + 1]
+    if word.lower in listed("perfect_participles"):
+        return True
+    if not word.can_be("d") or following.lower == "by" or words.joins(i + 1):
+        return False
+    if word.lower in listed("passive_participles"):
+        return False
+    has_object = following.lower in determiners() | listed("pronouns", "numbers")
+    has_object = has_object or following.is_a("np") or following.text[:1].isdigit()
+    in_time = words[i - 1].lower in listed("perfect_adverbs")
+    has_object = has_object or (word.is_a("d") and following.is_a("a"))
+    return has_object or (word.is_a("d") and (in_time or not word.can_be("a")))
+
+
+def _past_adverbs(words: Words, j: int) -> int:
+    limit = j + 5
+    while j < limit and not words[j].can_be("z"):
+        word = words[j]
+        is_adverb = word.is_a("r") or word.lower in listed("adverbs", "floating")
+        if not (is_adverb or word.text in QUOTES or word.text == "]"):
+            break
+        j += 1
+    return j
+
+
+def _own_verb(words: Words, subject: int) -> int:
+    """Where a subject's verb should be, past adverbs and an aside: "he, too, is"."""
+    j = _past_adverbs(words, subject + 1 + (words[subject + 1].lower == "who"))
+    for phrase in listed("adverb_phrases"):
+        if all(words[j + k].lower == part for k, part in enumerate(phrase.split())):
+            return _past_adverbs(words, j + len(phrase.split()))
+    closer = {",": ",", "(": ")", "[": "]", "—": "—", "–": "–"}.get(words[j].text)
+    for k in range(j + 1, j + _ASIDE) if closer else ():
+        if words[k].text in _STOPS:
+            break
+        if words[k].text == closer:
+            verb = _past_adverbs(words, k + 1)
+            if words[verb].is_a("zd") or words[verb].lower in listed("be", "auxiliaries"):
+                return verb
+    return j
+
+
+def _is_inverted(words: Words, i: int, verb: int) -> bool:
+    """Whether the verb at `i` is the next word's: "is he late?", but "the truth is he lied"."""
+    word, own = words[i], words[verb]
+    if word.lower not in listed("inverted_verbs") or words[verb].lower in listed("finite_verbs"):
+        return False
+    if own.is_a("z") and not word.lower.startswith("do"):
+        return False
+    opener = words[words.before(i)]
+    if word.lower == "'s":
+        return opener.lower in listed("question_words")
+    if word.lower.startswith("do"):
+        return not own.is_a("zd") or own.can_be("v")
+    if not opener.text[-1:].isalnum() or opener.lower in listed("question_words", "inverters"):
+        return True
+    end = next((k for k in range(i, i + _SENTENCE) if words[k].text in _STOPS), i)
+    return words[end].text == "?" or not (own.can_be("dv") or own.text == ",")
+
+
+def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
+    """The verbs joined to the first, until a clause with a subject of its own takes over."""
+    first = words[verb]
+    if not (_is_singular(first) or first.can_be("d") or first.lower in listed("auxiliaries")):
+        return
+    present = not (first.is_a("d") or first.lower in listed("past_auxiliaries"))
+    inner = False  # within a relative or other dependent clause
+    skip_to = verb
+    for i in range(verb + 1, verb + _SENTENCE):
+        word = words[i]
+        if i <= skip_to:
+            continue
+        if word.lower in ("he", "she") or _ends_sentence(words, i):
+            return
+        if word.text == "(":
+            skip_to = next((k for k in range(i, i + _SENTENCE) if words[k].text == ")"), i)
+        elif word.lower in listed("verb_links"):
+            j = _past_adverbs(words, _past_date(words, _past_adverbs(words, i + 1)))
+            # In "what he said, is true" a comma alone leads back to the outer clause.
+            resumes = is_main if word.text == "," else not inner or words[i - 1].text == ","
+            if resumes and _is_joined_verb(words, i, j, verb, present):
+                yield j
+                verb, skip_to, inner = j, j, False
+                present = present or words[j].lower not in listed("past_auxiliaries")
+        elif word.lower in listed("subordinators", "question_words"):
+            is_main = False
+        elif _starts_clause(words, i):
+            if not _is_dependent(words, verb, i):
+                return
+            inner, is_main = True, False
+
+
+def _past_date(words: Words, start: int) -> int:
+    """The word after a phrase that comes before its verb: "and in May 1990 was"."""
+    j = start
+    while j < start + _ASIDE and words[start].lower in listed("prepositions"):
+        word = words[j]
+        if word.lower in determiners() and words[j - 1].lower in listed("prepositions"):
+            j += 1 + words[j + 1].is_a("a")
+        elif not (
+            word.text[:1].isdigit() or word.lower in listed("prepositions", "dates", "times")
+        ):
+            break
+        j += 1
+    is_verb = words[j].is_a("z") or words[j].lower in listed("finite_verbs")
+    return j if is_verb else start
+
+
+def _ends_sentence(words: Words, i: int) -> bool:
+    if words[i].text != ".":
+        return words[i].text in _STOPS and words[i].text != ":"
+    is_initial = len(words[i - 1].text) == 1 and words[i - 1].text.isupper()
+    goes_on = is_initial or words[i + 1].text.islower() or words[i + 1].text[:1].isdigit()
+    return not goes_on and words[i + 1].text != "," and words.starts_sentence(i + 1)
+
+
+def _is_joined_verb(words: Words, link: int, j: int, verb: int, present: bool) -> bool:
+    """Whether word `j` is a verb, and no plural noun: "sings and dances", "cats and dogs"."""
+    word, following = words[j], words[j + 1]
+    if words.is_name(j) or words.joins(j + 1):
+        return False
+    if word.lower in table("grammar")["plural_forms"]:
+        asks = words[link].text == "," and following.lower in ("that", "this")
+        return not asks and following.lower not in ("he", "she", "it", "there")
+    if word.lower.endswith(tuple(listed("verb_endings"))) and word.classes == "p":
+        return present
+    if not word.can_be("z") or following.lower in listed("finite_verbs", "plural_verbs"):
+        return False
+    if word.lower in listed("speech_verbs") and words[link].text == ",":
+        return following.lower == "that"  # "..., says Lee"
+    has_object = following.lower in listed("articles", "possessives", "object_pronouns", "floating")
+    if not word.can_be("p") or j > link + 1:
+        return word.is_a("z") or has_object or present
+    previous = link - 1 - (words[link - 1].text == ",")
+    if words[link].text == "," and previous != verb and not has_object:
+        return word.is_a("z") and present and following.text != ","
+    if previous == verb or has_object or following.lower in ("that", "he", "she"):
+        return present or word.is_a("z")
+    if following.lower == "of" and not word.is_a("z"):
+        return False
+    in_list = words[previous].is_a("p") and not following.is_a("npag")
+    takes_more = following.is_a("parg") or following.lower in listed("particles")
+    return present and not in_list and (word.is_a("z") or takes_more)
+
+
+def _starts_clause(words: Words, i: int) -> bool:
+    """Whether word `i` is a verb with another singular subject, which later verbs may share."""
+    word, previous = words[i], words[i - 1]
+    if previous.lower in determiners() - {"that", "which", "this"} or previous.text in HYPHENS:
+        return False
+    if word.lower == "'s":
+        return previous.lower in listed("pronouns") | {"that", "there"}
+    if previous.lower in ("it", "who", "which", "that") and word.can_be("z"):
+        return True
+    is_verb = word.is_a("z") and not (word.can_be("p") and not previous.is_a("n"))
+    return word.lower in table("grammar")["plural_forms"] or (is_verb and not words.is_name(i))
+
+
+def _is_dependent(words: Words, verb: int, i: int) -> bool:
+    """Whether the clause with the verb at `i` is not a new main clause: "..., and Lee is"."""
+    for j in range(i - 1, verb, -1):
+        if words[j].lower in _openers():
+            return True
+        if words[j].lower in listed("verb_links") and "," in (words[j].text, words[j - 1].text):
+            return False
+    return True
