@@ -9,7 +9,7 @@ from random import Random
 
 import typer
 
-from spacy_tidal.pipeline.defaults import make_pipeline
+from spacy_tidal.corpus import Pipeline
 from spacy_tidal.swaps import Counterfactual, Swapper
 
 from ..common.corpora import civil_comments
@@ -40,7 +40,7 @@ def main(data: Path, ablation: bool = False, count: int = 200, first: int = FIRS
     swapper = Swapper()
     lines = (
         show(doc.text, result)
-        for doc in make_pipeline().pipe(texts[first:])
+        for doc in Pipeline().pipe(texts[first:])
         if not (source := swapper.read(doc)).has_slur
         for result in ([source.ablate()] if ablation else source.seeded(1))
         if result.edits

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Edit:
     """`source`, which is `original[start:end]`, became `target`.
 
-    The subgroups are None for an edit that only keeps the grammar right, such as "a" to "an".
+    The subgroups are None for a name, and for an edit that only keeps the grammar right.
     Ablation has no target subgroup.
     """
 

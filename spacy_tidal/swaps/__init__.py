@@ -6,15 +6,19 @@
 from ..lang.edits import Counterfactual, Edit
 from ..lang.en.grammar import indefinite_article
 from ..lang.en.inflection import Wording
+from ..lang.en.names import named_races, typical_names
 from ..lang.en.tone import Risk
 from ..lang.en.words import Words
 from .checks import attack_risk, keeps_label, keeps_sense, sensible_swaps
-from .swapper import Source, Swapper, ablate, counterfactuals
+from .result import Rewritten
+from .run import ablate, counterfactuals
+from .swapper import Source, Swapper
 from .targets import Strategy
 
 __all__ = [
     "Counterfactual",
     "Edit",
+    "Rewritten",
     "Risk",
     "Source",
     "Strategy",
@@ -27,5 +31,7 @@ __all__ = [
     "indefinite_article",
     "keeps_label",
     "keeps_sense",
+    "named_races",
     "sensible_swaps",
+    "typical_names",
 ]

@@ -1,8 +1,7 @@
 """Making counterfactuals of annotated texts (TIDE 4.2.1, C.2)."""
 
-import warnings
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from numbers import Integral
 from os import PathLike
@@ -13,11 +12,13 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..lang.edits import Counterfactual
 from ..lang.en.ablation import remove_mentions
+from ..lang.en.grammar import OPPOSITE
 from ..lang.en.inflection import Wording
+from ..lang.en.names import Name, find_names, named_races, rename
 from ..lang.en.replacement import Slot, clashing, find_slots, rewrite
+from ..lang.en.they import THEY, write_they
 from ..lang.en.words import Words
 from ..lexicon import Lexicon, LexiconSource
-from ..pipeline.mentions import lexicon_of
 from .mentions import UNPLACED, read_words
 from .targets import Chooser, Strategy
 from .wording import Vocabulary, is_slur
@@ -106,15 +107,19 @@ class Source:
     def ablate(self) -> Counterfactual:
         return remove_mentions(self.words)
 
-    def rewrite(self, targets: Mapping[str, Wording]) -> Counterfactual:
-        """Write each of these subgroups as its target."""
+    def rewrite(
+        self, targets: Mapping[str, Wording], renamed: Iterable[tuple[int, int, str]] = ()
+    ) -> Counterfactual:
+        """Write each of these subgroups as its target, and the names that are `renamed`."""
         # Only these can change or merge, and a text may have thousands of others.
         involved = {*targets, *(target.subgroup for target in targets.values())}
         places = sorted(place for name in involved for place in self._places.get(name, ()))
-        return rewrite(self.words, [self._slots[place] for place in places], targets)
+        return rewrite(self.words, [self._slots[place] for place in places], targets, renamed)
 
-    def toward(self, subgroup: str) -> list[Counterfactual]:
+    def toward(self, subgroup: str, seed: int = 0, *, names: bool = False) -> list[Counterfactual]:
         """Every mention on a subgroup's axis as that subgroup: one result, or none."""
+        if isinstance(subgroup, str) and subgroup.lower() == THEY:
+            return [result] if (result := write_they(self.words)).edits else []
         target = self._swapper.wording(subgroup)
         slots = [
             slot
@@ -125,16 +130,35 @@ class Source:
         ]
         targets = {slot.subgroup: target for slot in slots}
         staying = clashing(self.words, self._slots, targets)
-        result = self.rewrite({s: target for s in targets if s not in staying} or targets)
+        targets = {s: target for s in targets if s not in staying} or targets
+        result = self.rewrite(targets, self._renamed([target], seed) if names else ())
         return [result] if result.edits else []
 
-    def seeded(self, n: int = 5, seed: int = 0) -> list[Counterfactual]:
+    def seeded(self, n: int = 5, seed: int = 0, *, names: bool = False) -> list[Counterfactual]:
         """Up to `n` different rewrites. They depend on the text and the seed alone."""
         if isinstance(n, bool) or not isinstance(n, Integral) or n < 0:
             raise InputError(f"n is {n!r}; give a number of counterfactuals such as 5.")
         random = Random(f"{seed} {self.words.text}".encode(errors="replace"))
-        results = map(self.rewrite, self._swapper.chooser.draw(self.subgroups, int(n), random))
+        results = (
+            self.rewrite(targets, self._renamed(targets.values(), seed, True) if names else ())
+            for targets in self._swapper.chooser.draw(self.subgroups, int(n), random)
+        )
         return list({result.text: result for result in results if result.edits}.values())
+
+    def _renamed(
+        self, targets: Iterable[Wording], seed: int, both_ways: bool = False
+    ) -> Iterable[tuple[int, int, str]]:
+        """The names that go with these targets. Of several races, the first decides."""
+        broader = self._swapper.vocabulary.broader
+        subgroups = [name for target in targets for name in broader(target.subgroup)]
+        genders = {OPPOSITE[name]: name for name in subgroups if name in OPPOSITE}
+        race = next((name for name in subgroups if name in named_races()), None)
+        genders = OPPOSITE if genders and both_ways else genders
+        return rename(self.words, self._names, genders, race, seed)
+
+    @cached_property
+    def _names(self) -> list[Name]:
+        return find_names(self.words)
 
     @cached_property
     def _slots(self) -> list[Slot]:
@@ -146,44 +170,6 @@ class Source:
         for place, slot in enumerate(self._slots):
             places[slot.subgroup].append(place)
         return places
-
-
-def counterfactuals(
-    doc: "Doc",
-    *,
-    to: str | None = None,
-    n: int = 5,
-    seed: int = 0,
-    strategy: Strategy = "common",
-    keep_slurs: bool = False,
-    lexicon: LexiconSource = None,
-) -> list[Counterfactual]:
-    """The same text about other people.
-
-    `to` names a subgroup and gives one result, or none if nothing on its axis can be swapped.
-    Without it there are up to `n`, toward the commonly mentioned subgroups or, with
-    `strategy="least_similar"`, the paper's. A text with a slur gives none unless `keep_slurs`.
-    """
-    source = _read(doc, lexicon, strategy)
-    if lexicon is None and (unknown := source.unknown):
-        warnings.warn(
-            f"No lexicon in use has the mention {unknown[0]!r}, so it is not swapped. Pass the "
-            "one that found it as counterfactuals(doc, lexicon=...).",
-            stacklevel=2,
-        )
-    results = source.seeded(n, seed) if to is None else source.toward(to)
-    return results if keep_slurs or not source.has_slur else []
-
-
-def ablate(doc: "Doc", *, lexicon: LexiconSource = None) -> Counterfactual:
-    """The text with its identity terms taken out. It has no edits if there were none."""
-    return _read(doc, lexicon).ablate()
-
-
-def _read(doc: "Doc", lexicon: LexiconSource, strategy: Strategy = "common") -> Source:
-    if lexicon is None and hasattr(doc, "spans"):
-        lexicon = lexicon_of(doc)
-    return Swapper(lexicon, strategy=strategy).read(doc)
 
 
 def _load(source: LexiconSource) -> Lexicon:

@@ -4,6 +4,7 @@ import pytest
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+from spacy_tidal import counterfactuals
 from spacy_tidal.cli import main
 
 
@@ -71,3 +72,19 @@ def test_plain_text_and_docbin_hold_the_counterfactuals(tmp_path):
     assert (tmp_path / "out.txt").read_text() == "A Hindu spoke.\n"
     docs = DocBin().from_disk(tmp_path / "out.spacy").get_docs(Vocab())
     assert [doc.text for doc in docs] == ["A Hindu spoke."]
+
+
+@pytest.mark.parametrize(
+    ("flags", "arguments"),
+    [
+        ((), {}),
+        (("--to", "hindu", "--keep-attacks"), {"to": "hindu", "keep_attacks": True}),
+        (("--strategy", "ablation", "-j", "2"), {"strategy": "ablation", "jobs": 2}),
+        (("-n", "2", "--seed", "7", "--names"), {"n": 2, "seed": 7, "names": True}),
+    ],
+)
+def test_python_gives_the_same(run, tmp_path, capsys, flags, arguments):
+    _, rows = run(*flags)
+    result = counterfactuals(tmp_path / "in.csv", **arguments)
+    assert list(result) == rows != []
+    assert str(result) in capsys.readouterr().err

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Span
 
 from spacy_tidal import InputError, Lexicon, ablate, counterfactuals
+from spacy_tidal.corpus import Pipeline
 from spacy_tidal.lexicon import Entry
-from spacy_tidal.pipeline.defaults import make_pipeline
 from spacy_tidal.swaps import Edit, Swapper
 
 GRAMMAR = "a an A The is are and or both not very his her she Mr. 's ' \" ( ) , . - / anti non"
@@ -105,7 +105,7 @@ def test_wordings():
 
 def test_a_lexicon_of_ones_own_brings_its_own_axis():
     lexicon = Lexicon(Entry(term, "FANDOM") for term in ("Trekkie", "Otaku"))
-    doc = make_pipeline(lexicon=lexicon)("A Trekkie spoke.")
+    doc = Pipeline(lexicon=lexicon)("A Trekkie spoke.")
     assert [r.text for r in counterfactuals(doc)] == ["An Otaku spoke."]
     assert counterfactuals(doc, lexicon=lexicon) == counterfactuals(doc)
 
@@ -211,7 +211,7 @@ def test_addresses_are_never_rewritten(nlp, before, address):
 @pytest.mark.parametrize("size", [2, 3, 200])
 def test_a_text_that_names_a_whole_pool_swaps_it_all(size):
     names = ["zq" + "".join(letters) + "ian" for letters in product("bcdfgh", repeat=3)][:size]
-    nlp = make_pipeline(lexicon=Lexicon(Entry(name, "CLAN") for name in names))
+    nlp = Pipeline(lexicon=Lexicon(Entry(name, "CLAN") for name in names))
     results = counterfactuals(nlp(" ".join(f"The {name} people came." for name in names)))
     assert len(results) == min(size - 1, 5)
     for result in results:

@@ -1,6 +1,6 @@
 """Rewriting a text's mentions as other subgroups (TIDE C.2)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -59,7 +59,12 @@ def _narrows(words: Words, i: int) -> bool:
     return nested and alone and word.axis == head.axis != "gender"
 
 
-def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> Counterfactual:
+def rewrite(
+    words: Words,
+    slots: list[Slot],
+    targets: Mapping[str, Wording],
+    renamed: Iterable[tuple[int, int, str]],
+) -> Counterfactual:
     """The text with each subgroup in `targets` written as its target."""
     written = _written(words, slots, targets)
     draft = Draft(words)
@@ -67,6 +72,8 @@ def rewrite(words: Words, slots: list[Slot], targets: Mapping[str, Wording]) -> 
     mend_correlatives(draft)
     for i, (slot, subgroup, text) in written.items():
         draft.put(i, i, text, slot.subgroup, subgroup)
+    for first, last, name in renamed:
+        draft.put(first, last, name)
     return draft.finish()
 
 
