@@ -24,6 +24,6 @@ demo: setup
 	$(BIN)/spacy-tidal annotate assets/sample.csv --able --portrayal -o demo/annotated.jsonl
 	head -n 1 demo/annotated.jsonl
 	$(BIN)/spacy-tidal audit assets/sample.csv --label-column toxic --label-name toxic \
-		--model distilbert/distilbert-base-uncased-finetuned-sst-2-english --model-class NEGATIVE \
+		--model unitary/toxic-bert \
 		-o demo/report.html --json demo/report.json
 	@echo "Open demo/report.html in a browser."

@@ -6,12 +6,19 @@ import shlex
 import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from spacy_tidal.cli import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "assets" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "assets" / "README.md",
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
 
 
 def name(page):
@@ -68,3 +75,13 @@ def test_every_flag_is_in_the_manual(command, capsys):
     flags = set(re.findall(r"^  (?:-\w, )?(--[\w-]{2,})", capsys.readouterr().out, re.M))
     manual = " ".join(page.read_text("utf-8") for page in PAGES)
     assert flags - set(re.findall(r"--[\w-]+", manual)) == set()
+
+
+def test_the_notebook_runs_and_shows_its_pages():
+    notebook = nbformat.read(ROOT / "examples" / "audit_fix_map.ipynb", as_version=4)
+    check = "spread = change.max() - change.min(); assert spread.after < spread.before / 2"
+    notebook.cells.append(nbformat.v4.new_code_cell(check))
+    NotebookClient(notebook, resources={"metadata": {"path": ROOT / "examples"}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    shown = [output.get("data", {}).get("text/html", "") for output in outputs]
+    assert sum(page.startswith("<iframe") for page in shown) == 2

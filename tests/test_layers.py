@@ -1,6 +1,9 @@
 """Imports go down only, and the heavy ones stay where they belong."""
 
 import ast
+import re
+import sys
+from graphlib import TopologicalSorter
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -51,6 +54,35 @@ def test_imports_go_down(layer):
         for name in imports(path):
             assert name[0] not in banned, path
             assert not (name[0] == "spacy_tidal" and name[1] in above), (path, name)
+
+
+def test_no_import_is_circular():
+    def dotted(path):
+        return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+    paths = {dotted(path).removesuffix(".__init__"): path for path in PACKAGE.rglob("*.py")}
+    del paths["spacy_tidal"]  # whose public names load on first use
+    graph = {
+        module: {
+            next((name for name in (".".join(parts), ".".join(parts[:-1])) if name in paths), "")
+            for parts in imports(path)
+        }
+        for module, path in paths.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > 100
+
+
+def test_the_package_declares_what_it_imports_and_imports_its_core():
+    lines = distribution("spacy_tidal").requires
+    names = {line: re.match(r"[\w-]+", line)[0].replace("-", "_") for line in lines}
+    used = {name[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
+    used -= {*sys.stdlib_module_names, "spacy_tidal", "distributed"}  # the last is part of dask
+    assert used <= {name for line, name in names.items() if not re.search('"(dev|train)"', line)}
+    assert {name for line, name in names.items() if "extra" not in line} <= used
+
+
+def test_no_package_shadows_a_public_function():
+    assert {path.stem for path in PACKAGE.iterdir()}.isdisjoint(spacy_tidal.__all__)
 
 
 def test_every_folder_of_code_is_a_layer():

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from spacy_tidal import __version__
-from spacy_tidal.pipeline.defaults import make_pipeline
+import spacy
 
+from spacy_tidal import __version__
+
+from ..common.pipelines import with_detector
 from ..common.running import run
 
 
 def main(trained: Path, output: Path) -> None:
-    nlp = make_pipeline(str(trained))
+    nlp = with_detector(spacy.load(trained))
     nlp.meta["description"] = "Identity mentions, and the stereotype that a text evokes (ABLE)"
     nlp.meta["requirements"] = [f"spacy_tidal[transformers]>={__version__}"]
     nlp.to_disk(output)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from spacy_tidal.errors import InputError
-from spacy_tidal.pipeline.defaults import make_pipeline
 from spacy_tidal.pipeline.mentions import identity_of, mentions
 from spacy_tidal.tables import BadRow, Row, read_table
 
 from ..common.corpora import locate, read_rows
+from ..common.pipelines import with_detector
 from .finetuning import Item, sample
 
 with Path(__file__).with_name("groups.csv").open(encoding="utf-8", newline="") as _file:
@@ -124,7 +124,7 @@ def _groups_named(rows: list[dict[str, Any]]) -> list[frozenset[str]]:
     rated = {g for g, names in GROUPS.items() if all(r.get(names["civil_comments"]) for r in rows)}
     texts = (row["comment_text"] if len(rated) < len(GROUPS) else "" for row in rows)
     named = []
-    for row, doc in zip(rows, make_pipeline().pipe(texts), strict=True):
+    for row, doc in zip(rows, with_detector().pipe(texts), strict=True):
         identities = filter(None, map(identity_of, mentions(doc)))
         found = {name for identity in identities for name in identity.subgroups}
         named.append(

@@ -16,12 +16,12 @@ from spacy.tokens import DocBin
 from spacy_tidal import counterfactuals
 from spacy_tidal.models.encoder import SMALL_ENCODER, make_encoder
 from spacy_tidal.pipeline.able_scorer.labels import DIMENSIONS
-from spacy_tidal.pipeline.defaults import make_pipeline
 from spacy_tidal.pipeline.mentions import DEFAULT_KEY, mentions
 from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc
 
 from ..able.dataset import seed_words
 from ..common.corpora import civil_comments, locate, read_rows
+from ..common.pipelines import with_detector
 from ..common.running import run
 from .prepare import read_pairs
 
@@ -91,7 +91,7 @@ def pairs(nlp: Language, baseline: Baseline) -> dict[str, Any]:
 
 def swaps(nlp: Language, data: Path, count: int) -> dict[str, Any]:
     """How often a swap in a real comment moves the text's score, for both scorers."""
-    detector, able = make_pipeline(), spacy.blank("en")
+    detector, able = with_detector(), spacy.blank("en")
     able.add_pipe("able_scorer")
     comments = [text for text, _ in civil_comments(data, "val") if len(text) <= 300][:count]
     swapped = [
@@ -166,7 +166,7 @@ def main(
         bool, typer.Option(help="Add swaps and people's ratings. Never choose settings on these.")
     ] = False,
 ) -> None:
-    nlp = make_pipeline()
+    nlp = with_detector()
     nlp.add_pipe("portrayal_scorer", config={"weights": weights})
     baseline = zero_shot(data)
     results = {"held_out": held_out(nlp, corpus, baseline), "pairs": pairs(nlp, baseline)}

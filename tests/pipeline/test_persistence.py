@@ -11,7 +11,7 @@ import srsly
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_tidal import InputError
-from spacy_tidal.pipeline.defaults import make_pipeline
+from spacy_tidal.corpus import Pipeline
 
 TEXT = "In New York City, a white car hit two Kayasthas. Black Americans and a Sunni helped."
 SUMMARY = """
@@ -171,7 +171,7 @@ def test_settings_can_be_overridden_on_loading(english, tmp_path):
 
     assert found(load(groups=None)) == ["zork", "frob"]
     assert found(load(lexicon=str(second))) == ["blarg"]
-    extended = make_pipeline(str(tmp_path / "saved"), lexicon=["default", str(second)])
+    extended = Pipeline(str(tmp_path / "saved"), lexicon=["default", str(second)])
     assert found(extended) == ["zork", "blarg"]
     english.add_pipe("tidal_matcher")
     by_parse = english.add_pipe("person_disambiguator", config={"method": "lexicon"})
@@ -184,4 +184,4 @@ def test_a_pipeline_with_another_key_is_refused(tmp_path):
     nlp.add_pipe("tidal_matcher", config={"spans_key": "mine"})
     nlp.to_disk(tmp_path)
     with pytest.raises(InputError, match="default spans_key"):
-        make_pipeline(str(tmp_path))
+        Pipeline(tmp_path)("A text.")
