@@ -20,7 +20,8 @@ for names in (["tidal_matcher", "person_disambiguator"], ["identity_ner"]):
     doc = nlp("A Black woman drove a white car.")
     print(doc._.identities)
 print(spacy_tidal.counterfactuals(doc, to="asian")[0].text)
-print(spacy_tidal.audit([doc.text]).to_html().count("<html"), bool({"torch", "pandas"} & set(sys.modules)))
+print(spacy_tidal.audit([doc.text]).to_html().count("<html"),
+      bool({"torch", "pandas"} & set(sys.modules)))
 try:
     nlp.add_pipe("able_scorer")
 except ImportError as error:
@@ -78,7 +79,7 @@ def test_the_core_commands_run(python, root, tmp_path):
         "annotate out.parquet --text-column text -o out.xlsx": 0,
         "counterfactuals out.xlsx --text-column text -o swapped.jsonl.gz": 0,
         "audit swapped.jsonl.gz --text-column counterfactual --json swapped.json": 0,
-        "audit in.csv --label-column toxic --model model.py:f --fail-over flip_rate=0.01 -o a.html": 1,
+        "audit in.csv --model model.py:f --fail-over flip_rate=0.01 -o a.html": 1,
         "audit in.csv --seed 1 --seed 2": 2,
         "debias in.csv --label-column toxic -o debiased.csv": 0,
         "prelabel in.csv --sample 5 -o tasks.json": 0,

@@ -6,20 +6,14 @@ Each group's `arguments()` are those of the public functions:
         result = spacy_tidal.annotate(inputs.paths, **inputs.arguments(), **pipeline.arguments())
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..errors import InputError
-from ..tables import ReadOptions, Table, check_output, read_table
-from ..tables.atomic import is_stream
 from ..tables.options import FORMATS
-
-if TYPE_CHECKING:
-    from ..corpus.pipelines import PipelineSpec
 
 STANDARD_STREAM = Path("-")
 
@@ -82,23 +76,6 @@ class Files:
     def arguments(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "sources"}
 
-    def open(self, *outputs: Path | None, also_read: Iterable[str | Path] = ()) -> Table:
-        """The table, having checked that `outputs` can be written and would replace no input."""
-        named = next((path for path in outputs if not is_stream(path)), None)
-        side_file = Path(f"{named or 'spacy-tidal'}.bad.jsonl") if self.skip_bad else None
-        options = ReadOptions(
-            format=self.format,
-            encoding=self.encoding,
-            delimiter=self.delimiter,
-            header_row=self.header_row,
-            sheet=self.sheet,
-            decimal=self.decimal,
-            skip_bad=side_file,
-        )
-        table = read_table(self.sources or [], options)
-        check_output(*outputs, side_file, inputs=[*table.paths, *also_read])
-        return table
-
 
 @dataclass(frozen=True, kw_only=True)
 class Inputs(Files):
@@ -151,12 +128,6 @@ class Pipeline(Lexicons):
         is_foreign = not self.pipeline and not (self.language or "en").lower().startswith("en")
         lexicon = self.files if is_foreign and self.files else self.sources()
         return {"nlp": self.pipeline, "lexicon": lexicon, "language": self.language}
-
-    def spec(self, *, able: bool = False, portrayal: bool = False) -> "PipelineSpec":
-        from ..corpus.pipelines import PipelineSpec
-
-        sources = self.sources()
-        return PipelineSpec(self.pipeline, tuple(sources) if sources else None, able, portrayal)
 
 
 Jobs = Annotated[int, Option("--jobs", "-j", metavar="N", help="Processes to use.")]

@@ -37,7 +37,3 @@ def tokenize(nlp: "Language", text: str) -> "Doc":
 
 def _is_costly(run: str) -> bool:
     return len(run) > _MOST_CHARACTERS or len(run) - sum(map(str.isalnum, run)) > _MOST_MARKS
-
-
-def make_doc(nlp: "Language", text: str) -> "Doc":
-    return tokenize(nlp, text)

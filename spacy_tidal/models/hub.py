@@ -30,8 +30,6 @@ def loading(name: str, feature: str) -> Iterator[Any]:
 
 def load_weights(auto_class: Any, name: str, kind: str) -> Any:
     """The model, ready to predict, on a GPU if there is one."""
-    import torch
-
     model, info = auto_class.from_pretrained(name, output_loading_info=True)
     if info["missing_keys"]:
         # transformers fills the gap with random weights, whose scores would look like results.
@@ -39,7 +37,13 @@ def load_weights(auto_class: Any, name: str, kind: str) -> Any:
         raise InputError(f'"{name}" is not a trained {kind}: it has no weights for {missing}.')
     if model.config.model_type == "xlnet":  # whose code crashes in half precision
         model.float()
-    return model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    return on_best_device(model).eval()
+
+
+def on_best_device(model: Any) -> Any:
+    import torch
+
+    return model.to("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def load_tokenizer(name: str, **settings: Any) -> Any:

@@ -1,5 +1,6 @@
 """A Hugging Face text classifier as a function from texts to the scores of its own pipeline."""
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -40,6 +41,14 @@ class HubClassifier:
         own = pipeline._postprocess_params.get("function_to_apply")
         function = function or getattr(own, "value", own)
         return cls(pipeline.model, pipeline.tokenizer, function, **pipeline._preprocess_params)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker on another machine may lack this one's GPU, or have one that this lacks."""
+        is_on_cpu = self.model.device.type == "cpu"
+        return vars(self) | {"model": self.model if is_on_cpu else copy.deepcopy(self.model).cpu()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, model=hub.on_best_device(state["model"]))
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """A row for each text and a column for each class. Long texts are cut to fit the model."""

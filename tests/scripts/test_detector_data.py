@@ -73,7 +73,7 @@ def test_terms_map_to_the_raters_columns():
 
 
 def test_both_detectors_keep_their_accuracy(shared, nlp):
-    """The F1 bound guards what is measured. The target of 0.975 is not met; see docs/results/detection.md."""
+    """The F1 bound guards what is measured. The target of 0.975 is not met; see the results."""
     recognizer = spacy.blank("en")
     recognizer.add_pipe("identity_ner")
     uses = corpora.read_rows(shared / "data", corpora.SENSES_DEV)
