@@ -9,6 +9,7 @@ from .folding import fold, slug
 from .forms import Form, pluralize, without_possessive
 
 GROUPS = ("RNE", "RELIGION", "SOGIESC", "DISABILITY", "AGE")
+_MAX_FORM = 500  # a search takes the length of the text times that of the longest term
 _CHOICES = {
     "connotations": ("NEUTRAL", "PEJORATIVE"),
     "pos": ("adj", "noun", "abstract"),
@@ -55,6 +56,9 @@ class Entry:
         return _derive_forms(self)
 
     def _check(self) -> None:
+        derived = (self.noun, self.plural, self.adjective, self.abstract, self.written)
+        if max(map(len, (self.term, *derived, *self.variants))) > _MAX_FORM:
+            raise InputError(f"a term passes the limit of {_MAX_FORM} characters")
         if not any(character.isalnum() for character in fold(self.term)):
             raise InputError(f"the term {self.term!r} has no letter or digit")
         if not re.fullmatch(r"[^\W\d]\w*", self.group) or self.group != self.group.upper():

@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?%?")
 # XML cannot hold these characters, so XLSX writes _x000B_; a literal "_x000B_" is escaped too.
 _XLSX_ESCAPED = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _XLSX_COLUMNS, _XLSX_CELL = 16_384, 32_767
-_BATCH_ROWS = 5000
+_BATCH_ROWS, _STRUCT_FIELDS = 5000, 1000
 
 Fields = Mapping[str, Any]
 
@@ -185,6 +185,8 @@ def _widened(kind: Any, values: list[Any]) -> Any:
     """An Arrow type that holds both `kind` and `values`."""
     import pyarrow as pa
 
+    if len({key for value in values if isinstance(value, dict) for key in value}) > _STRUCT_FIELDS:
+        raise ValueError  # such as counts by word: every row would get a cell for every key
     own = _arrow_array(values).type
     schemas = [pa.schema([("x", each)]) for each in (kind, own)]
     wider = pa.unify_schemas(schemas, promote_options="permissive").field(0).type

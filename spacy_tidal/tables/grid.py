@@ -24,6 +24,11 @@ def _is_filled(cell: Any) -> bool:
     return cell is not None and (not isinstance(cell, str) or bool(cell.strip()))
 
 
+def _is_row(row: Record) -> bool:
+    """A lone "" is an empty text in a table of one column. Any other row of nothing is no row."""
+    return bool(row.problem) or any(map(_is_filled, row.content)) or row.content == [""]
+
+
 def _extent(cells: Sequence[Any]) -> int:
     """The position of the last filled cell."""
     return next((n for n in range(len(cells), 0, -1) if _is_filled(cells[n - 1])), 0)
@@ -65,13 +70,7 @@ def records(
     grid: Iterator[Record], name: str, header_row: int | None, *, pad: bool = False
 ) -> Iterator[Record | Header]:
     """The header, then a record for each row. `pad` accepts any row that ends early."""
-    # A lone "" is an empty text in a table of one column. Any other row of nothing is no row.
-    grid = (
-        row
-        for row in grid
-        if row.problem or any(map(_is_filled, row.content)) or row.content == [""]
-    )
-    sample = list(islice(grid, _SAMPLE_ROWS + (header_row or 0)))
+    sample = list(islice(filter(_is_row, grid), _SAMPLE_ROWS + (header_row or 0)))
     if not any(row.problem or _extent(row.content) for row in sample):
         return
     if header_row == 0:
@@ -92,6 +91,9 @@ def records(
     may_end_early, is_quiet = _short_row_test(names[:width], whole), pad
     cells: Sequence[Any] = ()
     for row in chain(body, grid):
+        # Most rows show in their first cell that they are filled.
+        if not (row.content and str(row.content[0]).strip()) and not _is_row(row):
+            continue
         cells = row.content
         if row.problem:
             yield row

@@ -106,7 +106,8 @@ def _unwrap(document: dict[str, Any]) -> list[Any]:
 
 
 def _record(line: int | None, value: Any, written: str) -> Record:
-    if written.count("[") + written.count("{") > MAX_DEPTH and _is_too_deep(value):
+    may_be_deep = len(written) > MAX_DEPTH and written.count("[") + written.count("{") > MAX_DEPTH
+    if may_be_deep and _is_too_deep(value):
         return Record(line, written, _TOO_DEEP)
     if isinstance(value, str):
         return Record(line, {"text": value})

@@ -1,6 +1,7 @@
 """Fields inside fields, named by a dotted path, and chat messages as one text."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -78,10 +79,10 @@ def chat_text(chat: list[dict[str, Any]]) -> str:
 
 def with_chat_text(chat: list[dict[str, Any]], text: str) -> list[dict[str, Any]] | None:
     """The chat whose `chat_text` is `text`, or None if its lines no longer mark the messages."""
-    lines, start, turns = text.split("\n"), 0, list(chat)
-    for (number, *keys), old in _contents(chat):
+    lines, start, turns = text.split("\n"), 0, deepcopy(chat)
+    for keys, old in _contents(chat):
         end = start + old.count("\n") + 1
-        turns[int(number)] = put(turns[int(number)], tuple(keys), "\n".join(lines[start:end]))
+        fetch(turns, keys[:-1])[keys[-1]] = "\n".join(lines[start:end])
         start = end + 1
     is_whole = start == len(lines) + 1 or not start
     return turns if is_whole and chat_text(turns) == text else None

@@ -69,7 +69,8 @@ class Row:
 
     def text(self, column: str) -> str:
         """A cell as text that spaCy accepts, "" if empty. Offsets in it hold for the cell."""
-        if not isinstance(value := self.get(column), str):
+        value = self.fields[column] if column in self.fields else self.get(column)
+        if not isinstance(value, str):
             if nested.locate(self.fields, column) is None:
                 raise BadRow(f"it has no field {quote(column)}")
             if nested.is_chat(value):

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -65,12 +66,13 @@ class Source:
         self.start = self.head.decode(codec, "replace")
         self._encoding = codec.removesuffix("-sig").upper()
         # Bytes that do not decode come through escaped, so that they break only their own row.
-        errors = "surrogatepass" if codec.startswith(("utf-16", "utf-32")) else "surrogateescape"
-        self.text = io.TextIOWrapper(self.stream, codec, errors, newline="")
+        is_wide = codec.startswith(("utf-16", "utf-32"))
+        self._errors = "surrogatepass" if is_wide else "surrogateescape"
+        self.text = io.TextIOWrapper(self.stream, codec, self._errors, newline="")
 
     def lines(self) -> Iterator[str]:
         """The lines with their endings. LF, CRLF and CR end a line, and nothing else."""
-        for number, line in enumerate(iter(lambda: self.text.readline(MAX_RECORD + 1), ""), 1):
+        for number, line in enumerate(iter(partial(self.text.readline, MAX_RECORD + 1), ""), 1):
             if len(line) > MAX_RECORD:
                 raise InputError(
                     f"{self.name}, line {number}: longer than the limit of {MAX_RECORD:,} "
@@ -80,7 +82,7 @@ class Source:
 
     def problem(self, text: str) -> str | None:
         """What is wrong with the bytes behind a piece of `text`."""
-        if without_surrogates(text) is text or self.text.errors != "surrogateescape":
+        if text.isascii() or without_surrogates(text) is text or self._errors == "surrogatepass":
             return None
         return f"it has bytes that are not {self._encoding}; {_ENCODING_HINT}"
 

@@ -182,12 +182,12 @@ class Table:
                 continue
             number += 1
             line, fields, problem = record
-            if self.options.format == "document":
-                fields = {"file": self._portable.get(name, name), **fields}
             if not problem and (is_later or number <= _SAMPLE_ROWS):
+                if self.options.format == "document":
+                    fields = {"file": self._portable.get(name, name), **fields}
                 spelt = {spell(key): value for key, value in fields.items()}
                 fields = spelt if is_later and len(spelt) == len(fields) else fields
-            if not problem and shared:
+            if shared and not problem:
                 fields = {**fields, **{k: v for k, v in shared.items() if k not in fields}}
             yield Row(fields, number, name, line, self.options.decimal), problem
         if not number:

@@ -53,6 +53,7 @@ def test_files_as_people_save_them(load, content):
         ("Jat,RNE,,verb,", "pos cannot be 'verb'"),
         ("Jat,RNE,,,2", "reads format 1"),
         ("Jat,RNE,,,,,x", r"7 cell\(s\)"),
+        pytest.param("a " * 300 + "b,RNE,,,", "limit of 500 characters", id="long"),
         ('"Jat,RNE,,,', "quote is not closed"),
     ],
 )
@@ -69,6 +70,8 @@ def test_a_bad_row_is_refused_with_its_line_and_cause(load, row, cause):
         ("word,group\nJat,RNE\n", 'no column "term"; it has word, group'),
         ("term,group,varients\nJat,RNE,Jatt\n", 'Did you mean "variants"'),
         ("term,group,groups\nJat,RNE,AGE\n", 'both "group" and "groups"'),
+        ("term,group\nQuébécois,RNE\n".encode("cp1252"), "line 2.*not UTF-8.*save as UTF-8"),
+        ("<a>é</a>".encode("cp1252"), "save it as UTF-8"),
         (gzip.compress(CASTE.encode())[:-9], "cut short"),
     ],
 )

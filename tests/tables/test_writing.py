@@ -216,3 +216,8 @@ def test_working_files_are_as_private_as_their_output(tmp_path):
             write(row.fields)
             assert [path.stat().st_mode & 0o777 for path in folder.iterdir()] == [0o600] * 4
     assert [path.stat().st_mode & 0o777 for path in folder.iterdir()] == [0o600] * 3
+
+
+def test_objects_with_no_keys_in_common_are_written_as_text(tmp_path):
+    rows = [{"counts": {f"word{n}": 1}} for n in range(1500)]
+    assert load(save(tmp_path / "a.parquet", rows))[0] == {"counts": '{"word0": 1}'}
