@@ -155,8 +155,8 @@ class _Cells:
         edge = -1 if self._taken[0].startswith('"') else 0  # a cell that is outside the quotes
         ends = [row[edge] for row in rows]
         is_bare = all(map(self._is_bare_row, self._taken))
-        is_tight = all(row[edge or 1][:1] != " " for row in rows)
-        if not (is_bare or (is_tight and all(re.fullmatch(r"\S+", end) for end in ends))):
+        is_tight = all(row[edge or 1][:1].strip() for row in rows)
+        if not (is_bare or (is_tight and all(re.fullmatch(r"[\w.:/+-]+", end) for end in ends))):
             return None
         last = line + len(self._taken) - 1
         found = f"a quoted cell has swallowed what look like rows, to line {last}"

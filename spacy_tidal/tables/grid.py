@@ -112,9 +112,7 @@ def records(
         else:
             if len(cells) < width and not is_quiet:
                 is_quiet = True
-                logger.warning(
-                    f"{name}, line {row.line}: a row lacks its last cells. Such cells count as empty."
-                )
+                logger.warning(f"{name}, line {row.line}: missing last cells are read as empty.")
             fields = dict.fromkeys(columns, "")
             cells_by_name = zip(names, cells, strict=False)
             fields.update((k, v) for k, v in cells_by_name if k in fields or _is_filled(v))

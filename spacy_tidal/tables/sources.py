@@ -56,10 +56,12 @@ class Source:
         from xopen import xopen
 
         self.file, self.name = file, name
-        packed = io.BufferedReader(_Bytes(file, name))
+        packed = io.BufferedReader(_Bytes(file, name), _HEAD_SIZE)
         unpacked = xopen(packed, "rb", threads=0)
         self._is_plain = unpacked is packed and file.seekable()
-        self.stream = io.BufferedReader(_Bytes(unpacked, name), _HEAD_SIZE)
+        self.stream = (
+            packed if unpacked is packed else io.BufferedReader(_Bytes(unpacked, name), _HEAD_SIZE)
+        )
         self.head = self.stream.peek(_HEAD_SIZE)
         marked = (codec for mark, codec in _MARKS.items() if self.head.startswith(mark))
         codec = codecs.lookup(next(marked, encoding or "utf-8")).name

@@ -199,6 +199,7 @@ def test_a_byte_order_mark_outranks_the_flag(read):
         ('id,text\n7,"one\n3,two\n9,six feet 2"\n', True),
         ('text,label\n"one,ok\ntwo,toxic\nsix feet 2",ok\n', True),
         ('id,text\n1,"Dear Jo,\nWell, hello"\n', False),
+        ('id,text\n1,"Hi,\nThanks,\nJo,"\n', False),
         ('id,text\n1,"It costs\nabout 1,000"\n', False),
     ],
 )
