@@ -13,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import DocBin
 
 from spacy_tidal.errors import InputError
-from spacy_tidal.pipeline.able_scorer.labels import DIMENSIONS, make_cats
+from spacy_tidal.pipeline.able_scorer.labels import DIMENSIONS
 from spacy_tidal.resources import DATA
 from spacy_tidal.tables import read_small_csv
 
@@ -138,7 +138,8 @@ def to_docbin(nlp: Language, rows: Iterable[AbRow]) -> DocBin:
     docs = DocBin()
     for row in rows:
         doc = nlp.make_doc(row.text)
-        doc.cats = make_cats(row.agency, row.beliefs, row.group, row.target)
+        doc.cats = {"agency": row.agency, "beliefs": row.beliefs}
+        doc.cats |= {f"group:{row.group}": 1.0, f"target:{row.target}": 1.0}
         docs.add(doc)
     return docs
 

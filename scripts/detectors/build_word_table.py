@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy
 import spacy
+from spacy.strings import get_string_id
 
 from spacy_tidal.lexicon import Lexicon
 from spacy_tidal.lexicon.forms import pluralize
 from spacy_tidal.models.encoder import SMALL_ENCODER, make_encoder, shim_of
-from spacy_tidal.models.word_table import PACKAGED_TABLE, WordTable
+from spacy_tidal.models.word_table import PACKAGED_TABLE, STEP
 
 from ..common.corpora import training_texts
 from ..common.running import run
@@ -72,7 +73,10 @@ def main(data: Path) -> None:
     _, axes = numpy.linalg.eigh(vectors.T @ vectors)
     reduced = vectors @ axes[:, : -COMPONENTS - 1 : -1]
     rows = numpy.hstack([reduced / reduced.std() / 4, class_shares(wordnet, words) * 2])
-    WordTable.from_floats(words, rows).save(PACKAGED_TABLE)
+    keys = numpy.array([0, *map(get_string_id, words)], dtype="uint64")
+    steps = numpy.round(numpy.pad(rows, ((1, 0), (0, 0))) / STEP).clip(-127, 127).astype("int8")
+    order = keys.argsort()
+    numpy.savez_compressed(PACKAGED_TABLE, format=1, keys=keys[order], steps=steps[order])
     print(f"{len(words):,} words, {PACKAGED_TABLE.stat().st_size / 1e6:.1f} MB")
 
 

@@ -1,8 +1,11 @@
 """The components, each beside what a user would otherwise run. Loading is not timed."""
 
+import json
+import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -37,17 +40,25 @@ def _runner(pipe: Callable[..., Any], texts: list[str]) -> Callable[[], object]:
 
 
 def detector(texts: list[str]) -> Comparison:
-    nlp = _pipeline("tidal_matcher", "person_disambiguator")
-    ours, theirs = race(_runner(nlp.pipe, texts), _runner(_pipeline().tokenizer.pipe, texts))
+    """By the CPU time of all threads, in a process with no limit on numpy's."""
+    usual = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    command = [sys.executable, "-m", __name__]
+    timed = subprocess.check_output(command, input=json.dumps(texts).encode(), env=usual)
+    ours, theirs = json.loads(timed)
     return Comparison(
-        "`tidal_matcher` + `person_disambiguator`",
+        "`tidal_matcher` + `person_disambiguator`, by CPU time",
         rate(len(texts), ours),
         "The bare tokenizer",
         rate(len(texts), theirs),
         f"{theirs / ours:.2f} of its speed",
-        "0.6; aim for 0.85",
-        theirs / ours >= 0.6,
+        "0.65; aim for 0.85",
+        theirs / ours >= 0.65,
     )
+
+
+def _detector_seconds(texts: list[str]) -> list[float]:
+    pipes = _pipeline("tidal_matcher", "person_disambiguator").pipe, _pipeline().tokenizer.pipe
+    return race(*(_runner(pipe, texts) for pipe in pipes), clock=time.process_time)
 
 
 def matcher(texts: list[str]) -> Comparison:
@@ -145,3 +156,7 @@ def able(texts: list[str]) -> Comparison:
         "1.5; 0.001",
         theirs / ours >= 1.5 and gap <= 0.001,
     )
+
+
+if __name__ == "__main__":
+    print(json.dumps(_detector_seconds(json.load(sys.stdin))))

@@ -19,15 +19,17 @@ class Comparison(NamedTuple):
     met: bool
 
 
-def race(*runners: Callable[[], object], rounds: int = 3) -> list[float]:
+def race(
+    *runners: Callable[[], object], rounds: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """The median seconds of each. They take turns, so that a slow spell hits them all."""
     times: list[list[float]] = [[] for _ in runners]
     for _ in range(rounds):
         for runner, seconds in zip(runners, times, strict=True):
             gc.collect()
-            started = time.perf_counter()
+            started = clock()
             runner()
-            seconds.append(time.perf_counter() - started)
+            seconds.append(clock() - started)
     return [median(seconds) for seconds in times]
 
 

@@ -11,6 +11,7 @@ import numpy
 
 from ..resources import DATA
 from .context_windows import OUTSIDE, REACH, WindowCutter, Windows
+from .threads import one_thread
 
 PACKAGED_WEIGHTS = DATA / "weights" / "context.npz"
 # Tokens on each side that are read in order. The rest of the window counts as a bag of words.
@@ -47,6 +48,7 @@ class ContextModel:
         """Row 0 stands for any term that training did not have, such as a user's own."""
         return self._terms.get(term, 0)
 
+    @one_thread()
     def predict(self, windows: Windows, term_rows: Sequence[int]) -> numpy.ndarray:
         """The probability that each match is a mention."""
         arrays, terms = self.arrays, numpy.array(term_rows)

@@ -30,9 +30,8 @@ def make_encoder(
         _forward,
         init=_init,
         dims={"nO": None},
-        shims=[EncoderShim(mixed_precision=mixed_precision)],
+        shims=[EncoderShim(name, mixed_precision=mixed_precision)],
         attrs={
-            "name": name,
             "transformer_config": transformer_config,
             "frozen_layers": frozen_layers,
             "window": window,
@@ -48,7 +47,7 @@ def shim_of(encoder: Model) -> Any:
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     shim = shim_of(model)
     if shim.transformer is None:
-        shim.load(model.attrs["name"], model.attrs["transformer_config"])
+        shim.load(model.attrs["transformer_config"])
     model.set_dim("nO", shim.transformer.config.hidden_size)
 
 

@@ -27,13 +27,15 @@ if hasattr(os, "register_at_fork"):
 class EncoderShim(HFShim):
     """Holds the tokenizer and the transformer, and saves both with the pipeline."""
 
-    def __init__(self, *, mixed_precision: bool) -> None:
+    def __init__(self, name: str, *, mixed_precision: bool) -> None:
         on_gpu = isinstance(get_current_ops(), CupyOps)
         super().__init__(
             HFObjects(None, None, None, {}, {}),
             mixed_precision=mixed_precision and on_gpu,
             grad_scaler_config={},
         )
+        # Not among the layer's attributes, which are saved.
+        self.name = name
         self._bfloat16 = mixed_precision and not on_gpu
 
     @property
@@ -44,7 +46,8 @@ class EncoderShim(HFShim):
     def transformer(self) -> Any:
         return self._hfmodel.transformer
 
-    def load(self, name: str, transformer_config: dict[str, Any]) -> None:
+    def load(self, transformer_config: dict[str, Any]) -> None:
+        name = self.name
         had_bars = hf_logging.is_progress_bar_enabled()
         hf_logging.disable_progress_bar()
         try:

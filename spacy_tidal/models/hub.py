@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError, require_extra
+from .paths import portable
 
 # The limit for a model with none of its own, such as XLNet. Memory grows with its square.
 _ENDLESS = 4096
@@ -67,11 +68,12 @@ def check_tokenizer(tokenizer: Any, name: str) -> Any:
 
 
 def make_sound(shim: Any) -> None:
-    """Put the transformer of a thinc layer in full precision, and check its tokenizer."""
-    held = getattr(shim, "_hfmodel", None)
-    if held is not None and held.transformer is not None:
-        check_tokenizer(held.tokenizer, held.transformer.name_or_path or "The saved encoder")
-        held.transformer.float().config.dtype = held.transformer.dtype
+    """Give the transformer of a thinc layer full precision, and a name that can be saved."""
+    transformer, tokenizer = shim._hfmodel.transformer, shim._hfmodel.tokenizer
+    if transformer is not None:
+        config = transformer.float().config
+        check_tokenizer(tokenizer, config.name_or_path or "The saved encoder")
+        config.dtype, config.name_or_path = transformer.dtype, portable(config.name_or_path)
 
 
 def max_length(model: Any, tokenizer: Any) -> int:

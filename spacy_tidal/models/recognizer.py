@@ -106,10 +106,10 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     for node in tok2vec.walk():
         if getattr(node, "transformer", True) is None:  # spacy-transformers', not yet loaded
             hub.load_tokenizer(node.attrs["name"], **getattr(node, "_init_tokenizer_config", {}))
-    for node in tok2vec.initialize(X=docs).walk():
-        for shim in node.shims:
-            hub.make_sound(shim)
-    width = tok2vec.predict(docs)[0].shape[1]
+            for part in node.initialize().walk():
+                for shim in part.shims:
+                    hub.make_sound(shim)
+    width = tok2vec.initialize(X=docs).predict(docs)[0].shape[1]
     classifier.initialize(X=model.ops.alloc2f(2, 2 * width))
 
 

@@ -12,16 +12,17 @@ from thinc.api import Model, to_numpy
 
 from ..errors import InputError
 from .encoder import make_encoder, shim_of
+from .paths import portable
 
 FORMAT = 1
 
 
 def save_trained_part(model: Model, path: Path) -> None:
     encoder, heads = model.get_ref("encoder"), model.get_ref("heads")
-    name = encoder.attrs["name"]
+    name = shim_of(encoder).name
     base = make_encoder(name, transformer_config={}, frozen_layers=None, mixed_precision=False)
     before = _weights(base.initialize())
-    arrays: dict[str, Any] = {"format": FORMAT, "encoder": name}
+    arrays: dict[str, Any] = {"format": FORMAT, "encoder": portable(name)}
     arrays |= {f"heads/{key}": to_numpy(heads.get_param(key)) for key in heads.param_names}
     for key, weight in _weights(encoder).items():
         change = (weight - before[key]).cpu().numpy()
@@ -50,7 +51,7 @@ def load_trained_part(model: Model, path: Path) -> None:
     ):
         raise InputError(
             f"The weights in {path.name} were trained over {arrays['encoder']}, and do not fit "
-            f"this component's {encoder.attrs['name']}. To train your own, set weights to null."
+            f"this component's {shim_of(encoder).name}. To train your own, set weights to null."
         )
     for key in keys:
         weights[key] += weights[key].new_tensor(arrays[f"change/{key}"] * arrays[f"step/{key}"])

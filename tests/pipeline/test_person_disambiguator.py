@@ -1,5 +1,8 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 import spacy
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from spacy_tidal import InputError
 
@@ -81,3 +84,12 @@ def test_what_is_missing_is_named(matcher, method, message):
     with pytest.raises(InputError, match=message):
         nlp.add_pipe("person_disambiguator", config={"method": method})
         nlp("A white car.")
+
+
+def test_the_thread_settings_are_left_as_they_were(nlp):
+    with threadpool_limits(2):
+        before = threadpool_info()
+        with ThreadPoolExecutor(4) as pool:
+            docs = list(pool.map(nlp, ["The White House wooed white voters."] * 40))
+        assert threadpool_info() == before
+    assert {len(doc._.identities) for doc in docs} == {1}

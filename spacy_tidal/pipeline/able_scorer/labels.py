@@ -16,10 +16,6 @@ DIMENSIONS = ("agency", "beliefs")
 CLASSES = ("-1", "0", "+1")
 
 
-def make_cats(agency: int, beliefs: int, group: str, target: str) -> dict[str, float]:
-    return {"agency": agency, "beliefs": beliefs, f"group:{group}": 1.0, f"target:{target}": 1.0}
-
-
 def class_of(doc: Doc, dimension: str) -> int | None:
     """The index in `CLASSES` of a Doc's label, if it has one."""
     score = doc.cats.get(dimension)

@@ -12,14 +12,15 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ...errors import InputError
+from ...models.paths import forget_folders
 from ...resources import DATA
-from .language import EnglishParts
+from .member import Member
 from .stored import Stored
 
 PACKAGED = "packaged"
 
 
-class PretrainedPipe(EnglishParts, Stored, TrainablePipe):
+class PretrainedPipe(Member, Stored, TrainablePipe):
     """Loads its weights on first use, unless a saved pipeline has brought its own.
 
     `weights` is "packaged", the path of a weights file, or None for a model that is to be trained.
@@ -99,6 +100,9 @@ class PretrainedPipe(EnglishParts, Stored, TrainablePipe):
 
     def _dump(self) -> dict[str, Any]:
         self._load()
+        if any(node.shims for node in self.model.walk()):
+            self.initialize(list)  # so that even an untrained pipeline holds its encoder
+        forget_folders(self.model)
         model = self.model.to_bytes() if self._has_parameters else None
         return {"model": model, "trained": self._is_trained}
 

@@ -5,6 +5,7 @@ lexicon lacks. It reads bare tokens and leaves `doc.ents` alone.
 """
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from thinc.api import Model, set_dropout_rate, to_numpy
 from ...lexicon import GROUPS, Identity, LexiconSource, fold
 from ...models.able_loss import cross_entropy
 from ...models.recognizer import CLASSES, load_parameters, save_parameters
+from ...models.threads import one_thread
 from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions, read_record, rejected_key, with_reason, write_record
 from ..span_storage import set_spans
@@ -109,7 +111,9 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         candidates = self._candidates(batch)
         if not any(candidates):
             return [[] for _ in batch]
-        logits = self.model.predict(self._model_input(batch, candidates))
+        has_transformer = any(node.shims for node in self.model.walk())
+        with nullcontext() if has_transformer else one_thread():
+            logits = self.model.predict(self._model_input(batch, candidates))
         probabilities = to_numpy(self.model.ops.softmax(logits))
         groups = probabilities[:, 1 : len(GROUPS) + 1].argmax(axis=1).tolist()
         verdicts = zip((1 - probabilities[:, 0]).tolist(), groups, strict=True)

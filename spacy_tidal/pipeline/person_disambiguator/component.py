@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 
 from ...errors import InputError
 from ..base.batched import BatchedPipe
-from ..base.language import EnglishParts
+from ..base.member import Member
 from ..base.stored import Stored
 from ..mentions import (
     DEFAULT_KEY,
@@ -36,7 +36,7 @@ def make_person_disambiguator(
     return PersonDisambiguator(name=name, method=method, spans_key=spans_key).added_to(nlp)
 
 
-class PersonDisambiguator(EnglishParts, Stored, BatchedPipe):
+class PersonDisambiguator(Member, Stored, BatchedPipe):
     """Moves such matches from `doc.spans[spans_key]` to `doc.spans[spans_key + "_rejected"]`."""
 
     def __init__(

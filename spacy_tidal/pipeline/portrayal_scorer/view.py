@@ -5,7 +5,7 @@ from functools import cache
 
 from spacy.tokens import Doc, Span
 
-from ..base.language import is_english
+from ..base.member import is_english
 from ..mentions import DEFAULT_KEY, mentions, rejected_key, require_mentions, term_range
 from ..person_disambiguator import PersonDisambiguator
 from ..span_storage import is_made_by

@@ -14,7 +14,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ...errors import InputError
 from ...models.clp_loss import Array, cross_entropy, pairing_loss, probabilities
-from ..base.language import EnglishParts
+from .saved_lexicon import SavesPairingLexicon
 
 Pairing = Callable[[Sequence[str]], list[list[str]]]
 
@@ -57,7 +57,7 @@ def make_textcat_clp(
     ).added_to(nlp)
 
 
-class PairedTextCategorizer(EnglishParts, TextCategorizer):
+class PairedTextCategorizer(SavesPairingLexicon, TextCategorizer):
     """Adds to the cross-entropy the distance between a text's logits and its counterfactuals'."""
 
     def __init__(
@@ -214,6 +214,8 @@ class PairedTextCategorizer(EnglishParts, TextCategorizer):
             for i, example in enumerate(examples)
             if (example.reference.user_data.get("identity_attack") or 0) < 0.5
         }
+        if not self._cache:
+            self._use_saved_lexicon()
         new = [text for text in dict.fromkeys(texts.values()) if text not in self._cache]
         made = {
             text: [self._tokenizer(other).to_array([ORTH, SPACY]) for other in others if other]

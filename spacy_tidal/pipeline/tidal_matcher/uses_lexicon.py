@@ -7,12 +7,13 @@ from typing import Any
 
 from ...errors import InputError
 from ...lexicon import Lexicon, LexiconSource, files
-from ..base.language import EnglishParts
+from ...models.paths import portable
+from ..base.member import Member
 from ..mentions import Registration
 from .scanner import Scanner
 
 
-class UsesLexicon(EnglishParts):
+class UsesLexicon(Member):
     spans_key: str
 
     def __init__(
@@ -67,13 +68,18 @@ class UsesLexicon(EnglishParts):
         return Scanner(self.lexicon, by_lemma=self._by_lemma)
 
     def _dump_lexicon(self) -> dict[str, Any]:
-        return {"lexicon": files.to_stored(self._whole), "setting": self._setting()}
+        return {
+            "lexicon": files.to_stored(self._whole),
+            "setting": _checksum(self._source),
+            "saved_setting": _checksum(portable(self._source)),
+        }
 
     def _restore_lexicon(self, state: dict[str, Any]) -> None:
         """The saved copy wins, unless the `lexicon` setting was overridden on loading."""
-        if self._setting() in (None, state.get("setting")):
+        if _checksum(self._source) in (None, state.get("setting"), state.get("saved_setting")):
             self.use_lexicon(Lexicon(files.from_stored(state["lexicon"])))
 
-    def _setting(self) -> int | None:
-        # A checksum, so that the state holds no path.
-        return None if self._source is None else zlib.crc32(str(self._source).encode())
+
+def _checksum(source: LexiconSource) -> int | None:
+    """Tells one setting from another, with no path in the state."""
+    return None if source is None else zlib.crc32(str(source).encode())
