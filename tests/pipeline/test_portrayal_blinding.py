@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from spacy_tidal import counterfactuals
 from spacy_tidal.models.portrayal import OTHER, TARGET
 from spacy_tidal.pipeline.portrayal_scorer.blinding import REACH, BlindText, sentence_ranges
-from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc
+from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc, blind_docs
+from spacy_tidal.pipeline.span_storage import is_made_by
 
 
 def shown(text):
@@ -102,3 +103,14 @@ def test_the_term_never_changes_what_is_seen(fillers, term):
 
     assert read(term) == read("Sikh")
     assert all(sentence.count(TARGET) == 1 for sentence in read(term)[1])
+
+
+def test_the_default_detectors_matches_are_reused_only_while_untouched(nlp):
+    docs = list(nlp.pipe(["Old Sikh women saw a white van."] * 4 + ["Nobody came."]))
+    docs[1].spans["identities"].append(docs[1].spans["identities"][0])
+    docs[2].spans["identities"] = []
+    docs[3] = docs[3].copy()
+    assert [is_made_by(doc, "identities", "detector") for doc in docs] == [1, 0, 0, 0, 1]
+    reused, *others, _ = (view.sentences() for view in blind_docs(docs, "identities"))
+    assert others == [reused] * 3
+    assert "Sikh" not in reused[0]
