@@ -9,7 +9,6 @@ from ..corpus import Output, Reading, as_path, open_table
 from ..corpus.memory import class_names
 from ..errors import InputError, task
 from ..tables import write_text
-from .corrections import write_docbins
 from .figures.result import Agreement
 from .figures.study import Design, analyse
 from .judgements.collecting import read_judgements
@@ -95,6 +94,8 @@ def agreement(
     if not any(part["items"] for parts in report["questions"].values() for part in parts.values()):
         logger.warning("No item has two raters, so agreement is undefined.")
     if docbin:
+        from .corrections import write_docbins  # nothing else here needs spaCy
+
         write_docbins(judgements, docbin, dev_docbin)
     result = Agreement(report)
     as_json = jsonlib.dumps(result.to_dict(), indent=2, ensure_ascii=False) + "\n"

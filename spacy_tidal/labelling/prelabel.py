@@ -16,7 +16,7 @@ from ..tables.atomic import is_stream
 from ..tables.values import quote
 from ..tables.writer import output_format
 from .tasks import label_studio, prodigy
-from .tasks.result import Tasks
+from .tasks.result import Prelabelled
 from .tasks.sampling import NO_GROUP, balanced_sample, rank
 from .tasks.task import Setup, Task, displayed, find_hints
 
@@ -45,7 +45,7 @@ def prelabel(
     jobs: int = 1,
     scheduler: str | None = None,
     **reading: Unpack[Reading],
-) -> Tasks:
+) -> Prelabelled:
     """Tasks for Label Studio or Prodigy: marking identities, or judging toxicity.
 
     texts: a list, a Series, a data frame, a Hugging Face data set, or a file's name.
@@ -70,7 +70,7 @@ def prelabel(
     tasks: Iterable[Task] = _tasks(corpus, setup, pipeline, workers, counts)
     if sample:
         tasks = balanced_sample(tasks, sample, seed=seed, with_no_mention=with_no_mention)
-    result, groups = Tasks(corpus, path, ()), pipeline.lexicon.groups
+    result, groups = Prelabelled(corpus, path, ()), pipeline.lexicon.groups
     by_group: Counter[str] = Counter()
     with result._writing(default=_FORMATS[tool]) as write:
         for each in tasks:

@@ -94,7 +94,7 @@ def test_files_as_conditions(measure, tmp_path):
 
 
 def test_a_rater_does_not_agree_with_themselves(measure, capsys):
-    report = measure("item,rater,label\n1,a,x\n1,a,y\n1,b,y\n")
+    report = measure("item,rater,label\n1,a,x\n1,A,y\n1,b,y\n")
     assert report["questions"]["label"]["all"]["percent"] == 1
     assert "The last one counts" in capsys.readouterr().err
 

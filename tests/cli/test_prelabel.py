@@ -66,7 +66,7 @@ def test_the_command_and_the_function_make_the_same_tasks(prelabel, tmp_path, ca
         assert str(tmp_path) not in json.dumps(tasks.to_dict())
     assert tasks.config == (None if tool == "prodigy" else (tmp_path / "t.xml").read_text("utf-8"))
     assert tasks.to_frame()["source_row"].tolist() == [1, 2]
-    assert repr(tasks) == "<Tasks with 2 tasks from 2 rows>"
+    assert repr(tasks) == "<Prelabelled with 2 tasks from 2 rows>"
 
 
 def test_disambiguation_can_be_turned_off(prelabel):

@@ -1,5 +1,6 @@
 import spacy
 from spacy.cli.train import train
+from spacy.training import Example
 
 from spacy_tidal.labelling.corrections import corrected_docs, to_bytes
 from spacy_tidal.labelling.judgements.judgement import Judgement, Mark
@@ -29,6 +30,14 @@ def test_a_disputed_word_is_not_taught_as_no_mention():
         }
     )
     assert ([doc.text for doc in corpus.docs], corpus.disputed) == (["White House"], 2)
+
+
+def test_words_that_nobody_was_asked_about_teach_nothing():
+    text, nlp = "Sikhs and Poles sang", spacy.blank("en")
+    [doc] = corrected_docs([Judgement(text, "a", {}, verdicts={Mark(0, 5, "RELIGION"): True})]).docs
+    nlp.add_pipe("identity_ner")
+    assert [span.text for span in nlp(text)._.identities] == ["Sikhs", "Poles"]
+    assert nlp.evaluate([Example(nlp.make_doc(text), doc)])["identity_p"] == 1
 
 
 def test_corrections_retrain_the_packaged_recogniser(root, tmp_path):

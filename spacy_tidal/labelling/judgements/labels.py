@@ -37,7 +37,7 @@ def written(cell: Any) -> Hashable:
         return cell
     if isinstance(cell, dict) and isinstance(cell.get("choices"), list):
         cell = cell["choices"]
-    if isinstance(cell, list | set | frozenset | tuple) or getattr(cell, "ndim", 0):
+    if isinstance(cell, list | set | frozenset | tuple) or getattr(cell, "ndim", None):
         return (tuple if isinstance(cell, tuple) else frozenset)(map(written, cell))
     if not isinstance(cell, Hashable):
         raise BadRow(f"{quote(cell)} is not a label; read the tool's full JSON export")
@@ -99,8 +99,8 @@ def relabel(
     }
     boxes: dict[str, set[str]] = defaultdict(set)
     for judgement in judgements:
-        answers, judgement.answers = judgement.answers, {}
-        for (question, part), answer in answers.items():
+        before, judgement.answers = judgement.answers, {}
+        for (question, part), answer in before.items():
             if (found := labels[question, judgement.tool is None][answer]) is None:
                 continue
             if question in several and not isinstance(found, frozenset):
@@ -116,7 +116,7 @@ def relabel(
         _binarize_toxicity(judgements)
 
 
-def _split(answer: Any, mark: str | None, decimal: str | None, kept: Collection[str]) -> Hashable:
+def _split(answer: Any, mark: str | None, decimal: str | None, kept: Collection[str]) -> Any:
     if not mark or not isinstance(answer, str) or label(answer, decimal, kept) is None:
         return label(answer, decimal, kept)
     found: Any = label(frozenset(answer.split(mark.replace("newline", "\n"))), decimal, kept)

@@ -15,6 +15,7 @@ from .judgement import (
     REJECTED,
     REVIEW,
     Judgement,
+    Mark,
     Question,
     Stamp,
     filled,
@@ -118,11 +119,14 @@ def _read_verdicts(judgement: Judgement, answer: str, spans: list[Any]) -> None:
     marks = [(read_mark(judgement.item, span, span["label"]), span) for span in spans]
     shared = frozenset(mark for mark, span in marks if mark and "answer" not in span)
     asked = {frozenset([m]): span["answer"] for m, span in marks if m and "answer" in span}
-    verdicts = {}
+    if answer == "reject" and "reject" not in asked.values():  # they came with the task
+        asked = dict.fromkeys(asked, answer)
+    verdicts: dict[Mark, bool | None] = {}
     for part, given in {**asked, shared: answer}.items():
         if part and given in _YES_NO:
             judgement.answers[PROPOSALS, part] = _YES_NO[given]
-            verdicts |= dict.fromkeys(part, given == "accept" or (None if len(part) > 1 else False))
+            is_joint = len(part) > 1
+            verdicts |= dict.fromkeys(part, given == "accept" or (None if is_joint else False))
     judgement.verdicts = verdicts
 
 

@@ -34,7 +34,8 @@ class _Install:
     def holds(self, file: str, judgements: list[Judgement]) -> bool:
         if any(self.tasks.get((j.condition, j.stamp.task), j.item) != j.item for j in judgements):
             return False  # an install never gives two tasks one id
-        pairs = [(old, j) for j in judgements if (old := self.seen.get(_key(j)))]
+        latest = {_key(j): j for j in judgements}
+        pairs = [(self.seen[key], j) for key, j in latest.items() if key in self.seen]
         # A judgement that was edited between two exports keeps all but its last stamp.
         copies = [
             (old, new)
@@ -73,6 +74,7 @@ def tell_apart(
             j
             for j in judgements
             if j.rater != reference
+            and not j.is_review
             and (ids == "per-file" or not j.rater or (not ids and _LOCAL_ID.fullmatch(j.rater)))
         ]
         if not own:

@@ -15,7 +15,7 @@ from ...tables.values import quote
 from ..questions import ATTACK, IDENTITIES, TOXICITY
 from . import label_studio
 from .judgement import NO_CONDITION, Judgement, name
-from .labels import decoded, written
+from .labels import decoded, folded, written
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -23,6 +23,7 @@ _ITEMS = ("item", "unit", "task", "case", "subject")
 _RATERS = ("rater", "annotator", "worker", "coder", "judge", "observer", "user")
 _LABELS = ("label", "rating", "answer", "judgement", "judgment", "annotation", "choice", "score")
 _TIMES = ("seconds", "lead_time", "duration", "work_time_in_seconds", "time_spent")
+_FLAT_EXPORT = ("annotator", "annotation_id", "lead_time")  # Label Studio's CSV and JSON-MIN
 _ITEM_NAMES = (
     *(f"{word}{end}" for word in _ITEMS for end in ("_id", "", "s")),
     *("comment_id", "text_id", "id", "text"),
@@ -56,16 +57,18 @@ class Sheet:
 
         self._table, self._classes = table, layout.classes
         self._is_guess = False
-        self._is_flat_export = bool(
-            table.find("annotator") and table.find("annotation_id", "spacy_tidal_format")
-        )
+        is_ours = table.find("spacy_tidal_format")
+        self._is_flat_export = all(map(table.find, ["annotator"] if is_ours else _FLAT_EXPORT))
         # Label Studio's ids differ between projects, but the texts do not.
-        self._item = column("item", ["text"] * self._is_flat_export + [*_ITEM_NAMES])
+        self._item = column(
+            "item", ["text"] * bool(is_ours or self._is_flat_export) + [*_ITEM_NAMES]
+        )
         self._condition = column("condition", ["condition"])
         self._time = column("time", _TIMES)
         self._rater = column("rater", [f"{word}{end}" for word in _RATERS for end in ("", "_id")])
         self._reference = table.find(reference) if reference else None
         self._reference_name = reference or ""
+        self._spellings = {folded(reference): reference} if reference else {}  # "Ann" is "ann"
         self._labels: list[str] = []
         self._raters: list[str] = []
         if self._rater and not layout.raters:
@@ -131,7 +134,12 @@ class Sheet:
         elif self._is_unlabelled(row):
             return []
         else:
-            columns = {_required(row, self._rater): {column_key(c): c for c in self._labels}}
+            rater = _required(row, self._rater)
+            columns = {
+                self._spellings.setdefault(folded(rater), rater): {
+                    column_key(c): c for c in self._labels
+                }
+            }
         if self._reference:
             question = "label" if self.is_wide else column_key(self._labels[0])
             columns[self._reference_name] = {question: self._reference}

@@ -16,7 +16,7 @@ _CAUTION = (
 )
 
 
-class Tasks(Rows):
+class Prelabelled(Rows):
     """Iterating gives each task as its tool imports it."""
 
     config: str | None = None

@@ -45,6 +45,12 @@ def test_a_span_may_have_its_own_answer(gold, view):
     assert found["identities"] == "Sikhs"
 
 
+def test_a_rejection_overrules_an_answer_that_the_span_came_with(measure):
+    spans = [{**WHITE, "answer": "accept"}]
+    tasks = [task("a", "accept", "ner", spans=spans), task("b", "reject", "ner", spans=spans)]
+    assert measure(tasks).percent == 0
+
+
 def test_a_tie_or_one_no_to_several_spans_teaches_nothing(gold):
     tie = [task("a", "accept", "ner", spans=[WHITE]), task("b", "reject", "ner", spans=[WHITE])]
     for tasks in (tie, [task("a", "reject", "ner", spans=[SIKHS, WHITE])]):
