@@ -54,6 +54,8 @@ def agreement(
     if dev_docbin and not docbin:
         raise InputError("--dev-docbin takes its texts from --docbin. Pass that too.")
     output, json, docbin, dev_docbin = map(as_path, (output, json, docbin, dev_docbin))
+    if output and output.suffix.lower() not in ("", ".txt", ".md", ".log", ".json"):
+        raise InputError("The figures are text or JSON. End the name of --output in .txt or .json.")
     ratings, names = as_table(ratings)
     table = open_table(ratings, reading, outputs=[output, json, docbin, dev_docbin])
     if not (raters or rater_column):

@@ -199,6 +199,7 @@ def test_prodigy_toxicity(tasks, measure):
         (WIDE, ["--reference", "gold"], "is no column, condition or rater"),
         (WIDE, ["--baseline", "x"], "is no condition"),
         (WIDE, ["--rater-ids", "x"], "use shared or per-file"),
+        (WIDE, ["-o", "unused.xlsx"], "in .txt or .json"),
         (WIDE, ["--threshold", "70"], "such as 0.7"),
         (WIDE, ["--docbin", "unused.spacy"], "no marked spans"),
         ("item,rater,verdict\n1,a,x\n", [], "Pass --label-column"),
