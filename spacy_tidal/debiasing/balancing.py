@@ -19,8 +19,7 @@ _MOST_COPIES = 10  # of one row, which a model would otherwise learn by heart
 _MOST_CANDIDATES = 16  # targets weighed for one mention, however many subgroups its axis has
 # A rate this close to the overall rate is left free to move, or few rows could be added at all.
 _TOLERANCE = 0.01
-# Only a gap wider than this is worth repeating a harmless row that has a hostile word.
-_WIDE_GAP = 0.05
+_DOUBTFUL_TOLERANCE = 0.025  # a narrower gap is not worth closing with rows that may be attacks
 # Subgroups in a smaller share of the rows are swapped out but not in: many are false matches.
 _RAREST_TARGET = 0.001
 # Nearly all mentions of gender identity are of one subgroup, whose own axis has no rows to give it.
@@ -62,19 +61,24 @@ def plan_least_similar(
 def plan_repeats(rows: Labelled, tally: Tally, goal: float, seed: int) -> list[int]:
     """The rows to repeat, one item for each copy. `tally` is brought up to date.
 
-    People label many an attack harmless, so the harmless rows with the fewest signs of one are used
-    up first, and those that look like one are never repeated.
+    People label many an attack harmless. So the harmless rows with the fewest signs of one are used
+    up first, doubtful ones only narrow a wide gap, and none with a hostile word is repeated.
     """
     random, copies = Random(seed), Counter[int]()
-    subgroups = {i: profile.subgroups for i, (profile, _) in rows.items()}
-    for most in list(Risk)[: Risk.ATTACK]:
-        tolerance = _WIDE_GAP if most is Risk.HOSTILE else _TOLERANCE
-        usable = [i for i, (profile, label) in rows.items() if label or profile.risk <= most]
+    gaps = {name: rate.positives / rate.n - goal for name, rate in tally.rates().items()}
+    ranks, subgroups = {}, {i: profile.subgroups for i, (profile, _) in rows.items()}
+    for i, (profile, label) in rows.items():
+        if label or profile.risk < Risk.HOSTILE:
+            is_about_others = any(gaps[name] < 0 for name in subgroups[i])
+            ranks[i] = 0 if label else profile.risk + is_about_others + (len(profile.mentioned) > 1)
+    for most in sorted(set(ranks.values())):
+        usable = [i for i, rank in ranks.items() if rank <= most]
         for _ in range(_MOST_COPIES):  # in rounds, so that the copies are spread over many rows
             size = tally.overall.n
             for i in random.sample(usable, len(usable)):
                 row = subgroups[i], rows[i][1]
-                if copies[i] < _MOST_COPIES and _cost(tally, goal, *row, tolerance) < 0:
+                allowed = _DOUBTFUL_TOLERANCE if ranks[i] > Risk.DOUBTFUL else _TOLERANCE
+                if copies[i] < _MOST_COPIES and _cost(tally, goal, *row, allowed) < 0:
                     copies[i] += 1
                     tally.add(*row)
             if tally.overall.n == size:
@@ -88,16 +92,18 @@ def subgroups_after(profile: Profile, choice: Choice, swapper: Swapper) -> set[s
     return set().union(*parts)
 
 
-def _cost(tally: Tally, goal: float, subgroups: set[str], label: bool, tolerance: float) -> float:
+def _cost(
+    tally: Tally, goal: float, subgroups: set[str], label: bool, tolerance: float
+) -> float:
     """How much one more row would add to the subgroups' imbalance."""
 
-    def imbalance(n: float, positives: float) -> float:
+    def imbalance(name: str, added: int) -> float:
         """Pearson's chi-square, but for a constant, of the part of the gap beyond the tolerance."""
+        n, positives = tally.n[name] + added, tally.positives[name] + added * label
         excess = abs(positives - goal * n) - max(1.0, tolerance * n)
         return excess * excess / n if excess > 0 else 0.0
 
-    counts = ((tally.n[name], tally.positives[name]) for name in sorted(subgroups))
-    return sum(imbalance(n + 1, hits + label) - imbalance(n, hits) for n, hits in counts)
+    return sum(imbalance(name, 1) - imbalance(name, 0) for name in sorted(subgroups))
 
 
 class _Balancer:

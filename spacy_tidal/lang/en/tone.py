@@ -68,7 +68,8 @@ def risk(words: Words) -> Risk:
         return {sentence[i] for i in cues("tone", *lists).find(words) if not words[i].senses}
 
     groups = {sentence[i] for i in _whole_groups(words)}
-    groups |= {n + 1 for n in groups} & having("othering")
+    first = min(groups, default=len(sentence))
+    groups |= {n for n in having("othering") if n > first}
     hostile, about = having("insults", "violence", "hostile"), {sentence[i] for i in words.mentions}
     short = not words[_LONGEST_PLAIN].text
     if hostile & (about | groups) or groups & having("sweeping") or (short and _has_barb(words)):
