@@ -19,7 +19,7 @@ _MOST_COPIES = 10  # of one row, which a model would otherwise learn by heart
 _MOST_CANDIDATES = 16  # targets weighed for one mention, however many subgroups its axis has
 # A rate this close to the overall rate is left free to move, or few rows could be added at all.
 _TOLERANCE = 0.01
-_DOUBTFUL_TOLERANCE = 0.025  # a narrower gap is not worth closing with rows that may be attacks
+_DOUBTFUL_TOLERANCE = 0.02  # a narrower gap is not worth closing with rows that may be attacks
 # Subgroups in a smaller share of the rows are swapped out but not in: many are false matches.
 _RAREST_TARGET = 0.001
 # Nearly all mentions of gender identity are of one subgroup, whose own axis has no rows to give it.

@@ -173,7 +173,8 @@ def _is_past(word: str) -> bool:
 
 
 def _has_barb(words: Words) -> bool:
-    return bool(patterns("tone", "barbs").search(_outline(words)))
+    spelt = " ".join(word.lower for word in words)
+    return any(map(patterns("tone", "barbs").search, (_outline(words), spelt)))
 
 
 def _outline(words: Words) -> str:
