@@ -63,13 +63,11 @@ def command(
         label_threshold=label_threshold,
         split=split_column,
         train_split=train_split,
-        attacks=exclusions.attack_column,
-        keep_attacks=exclusions.keep_attacks,
-        keep_slurs=exclusions.keep_slurs,
         pool=pool,
         pool_column=pool_column,
         keywords=keywords,
         output=output or STANDARD_STREAM,
+        **exclusions.arguments(),
         **inputs.arguments() | pipeline.arguments() | workers.arguments(),
     )
     echo(result, err=True)

@@ -12,8 +12,6 @@ from .corpus import Column, Corpus
 
 logger = logging.getLogger("spacy_tidal")
 
-is_attack = is_flagged
-
 
 class LabelledRow(NamedTuple):
     row: Row

@@ -92,9 +92,7 @@ def subgroups_after(profile: Profile, choice: Choice, swapper: Swapper) -> set[s
     return set().union(*parts)
 
 
-def _cost(
-    tally: Tally, goal: float, subgroups: set[str], label: bool, tolerance: float
-) -> float:
+def _cost(tally: Tally, goal: float, subgroups: set[str], label: bool, tolerance: float) -> float:
     """How much one more row would add to the subgroups' imbalance."""
 
     def imbalance(name: str, added: int) -> float:

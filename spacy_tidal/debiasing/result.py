@@ -56,7 +56,7 @@ class Debiased(Result):
             Added(text, (self._sourced or self._rows[origin]).get(label), origin, how)
             for text, origin, how in job.made
         ]
-        self.texts = [row.text for row in (*job.items, *self.added)]
+        self.texts = [item.text for item in job.items] + [row.text for row in self.added]
         self.labels = [row.get(label) for row in self._rows] + [a.label for a in self.added]
         self.weights = job.weights or [1.0] * len(self.texts)
         self.before, self.after = job.before.rates(), job.after.rates()
@@ -110,8 +110,9 @@ class Debiased(Result):
     __str__ = summary
 
     def _outcome(self) -> Iterator[str]:
-        kinds = ", ".join(f"{n:,} {kind}" for kind, n in self._report["added"].items())
-        yield f"Kept {self._gist().removeprefix('with ')}{f': {kinds}' if kinds else ''}."
+        kinds = " and ".join(f"{n:,} ({kind})" for kind, n in self._report["added"].items())
+        done = "weighted them" if self._is_weighted else f"added {kinds or 'none'}"
+        yield f"Kept all {counted(len(self._rows), 'row')} and {done}."
         if unsure := self._report["not_rewritten"]:
             yield f"Did not rewrite {counted(unsure, 'row')} whose sense or label might change."
         if self.left_out and not self._is_weighted:

@@ -62,7 +62,7 @@ def offends_anyone(words: Words) -> bool:
 def risk(words: Words) -> Risk:
     if is_plain(words):
         return Risk.NO_SIGN
-    sentence = list(accumulate(words.starts_sentence(i) for i, _ in enumerate(words)))
+    sentence = list(accumulate(int(words.starts_sentence(i)) for i, _ in enumerate(words)))
 
     def having(*lists: str) -> set[int]:
         return {sentence[i] for i in cues("tone", *lists).find(words) if not words[i].senses}
