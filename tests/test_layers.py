@@ -53,7 +53,7 @@ def test_imports_go_down(layer):
     for path in (PACKAGE / layer).rglob("*.py"):
         for name in imports(path):
             assert name[0] not in banned, path
-            assert not (name[0] == "spacy_tidal" and name[1] in above), (path, name)
+            assert not (name[0] == "spacy_tidal" and set(name[1:2]) & set(above)), (path, name)
 
 
 def test_no_import_is_circular():

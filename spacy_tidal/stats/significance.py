@@ -9,12 +9,13 @@ from scipy import special, stats
 from .estimates import Estimate
 
 
-def p_more_often(hits: int, n: int, other_hits: int, other_n: int) -> float:
+def p_more_often(hits: float, n: float, other_hits: float, other_n: float) -> float:
     """Fisher's exact test, one-sided, that hits / n is the larger share."""
+    hits, n, other_hits, other_n = map(round, (hits, n, other_hits, other_n))
     return float(stats.hypergeom.sf(hits - 1, n + other_n, hits + other_hits, n))
 
 
-def p_ranks_higher(value: float, m: int, n: int) -> float:
+def p_ranks_higher(value: float, m: float, n: float) -> float:
     """The Mann-Whitney test, one-sided, from an AUC. Ties only make it more cautious."""
     return float(special.ndtr((0.5 - value) / math.sqrt((m + n + 1) / (12 * m * n))))
 
@@ -22,7 +23,9 @@ def p_ranks_higher(value: float, m: int, n: int) -> float:
 def p_lower_auc(ours: Estimate, theirs: Estimate) -> float:
     """DeLong's test, one-sided, that `ours` is the lower AUC."""
     # A small sample can look steadier than it is, so assume at least the spread of equal AUCs.
-    variance = max(ours.variance, theirs.variance * theirs.fewest / ours.fewest) + theirs.variance
+    variance = (
+        max(ours.variance, theirs.variance * theirs.effective / ours.effective) + theirs.variance
+    )
     if variance == 0:
         return float(ours.value >= theirs.value)
     return float(special.ndtr((ours.value - theirs.value) / math.sqrt(variance)))

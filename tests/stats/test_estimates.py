@@ -13,7 +13,7 @@ tied_scores = st.lists(st.integers(0, 6), min_size=2, max_size=25)
 
 
 def sample(kept, removed=()):
-    return Sample(np.sort(np.array([*kept, *removed], float)), np.sort(np.array(removed, float)))
+    return Sample(np.sort([*kept, *removed])).without(Sample(np.sort(removed)))
 
 
 @given(tied_scores, tied_scores, tied_scores)
