@@ -1,124 +1,175 @@
-"""From texts, labels and scores to figures and findings (TIDE 4)."""
+"""From one view's labels and scores to figures and findings (TIDE 4)."""
 
-import logging
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..corpus import Pipeline
-from . import figures, findings, flips, slices, templates, wording
-from .checks import SLICE_CHECKS, Claim, check_slice
-from .classifiers import Classifier
-from .data import Data, Settings
-from .examples import Examples
+import numpy as np
+
+from . import figures, findings, flips, matched, slices, thresholds, wording
+from .checks import SLICE_CHECKS, Claim, check_slice, detectable_gap
+from .data import Data, Settings, View
+from .examples import PER_FINDING, Examples, Marks
 from .figures import Outcomes
+from .pairs import Pairs
 from .slices import Slice
+from .templates import Suite
 
-logger = logging.getLogger("spacy_tidal")
-
-FORMAT = 1
-_SLICES_WITH_EXAMPLES = 8
+_SLICES_WITH_EXAMPLES = 300
 _FINDINGS_WITH_EXAMPLES = 50
 
 
-def analyse(
-    data: Data, settings: Settings, pipeline: Pipeline, model: Classifier | None
-) -> tuple[dict[str, Any], list[Slice]]:
-    """The report's fields, and the slices behind them."""
-    rows, lexicon = len(data.texts), pipeline.lexicon
-    outcomes = Outcomes(rows, data.labels, data.scores, settings.threshold)
-    examples = Examples(data, outcomes, pipeline, settings.seed)
-    if data.identities:
-        anything, parts = slices.from_columns(data.identities, rows)
-    else:
-        anything, parts = data.mentions.slices(lexicon)
-    anything.figures.update(
-        outcomes.overall(), mention_share=figures.share(len(anything.rows), rows, "no texts")
-    )
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """What all the views of an audit share."""
 
-    claims: list[Claim] = []
-    for part in parts:
-        ours, rest = outcomes.pool(part.rows), outcomes.pool_without(part.outside_background)
-        part.figures["share"] = figures.share(len(part.rows), rows, "no texts")
-        part.figures.update(outcomes.of_slice(ours, rest), **flips.NOT_RUN)
-        if len(part.rows) >= settings.min_size:
-            claims += check_slice(part, ours, rest, outcomes, anything.figures["auc"])
-    anything.figures.update(flips.NOT_RUN)
-    swapped = filled = None
-    notes = [*data.notes, *_notes(outcomes)]
-    if model and not pipeline.is_english:
-        notes.append("Swaps and test sentences are English, so the model was not tested on them.")
-    elif model:
-        logger.info("Testing the model on swapped texts and on test sentences.")
-        swapped, swap_claims = flips.run(data, anything, parts, settings, pipeline, model, examples)
-        filled, template_claims = templates.run(lexicon, parts, settings, model)
-        claims += swap_claims + template_claims
+    data: Data
+    settings: Settings
+    slices: list[Slice]
+    """The texts with any mention, and then each slice."""
+    marks: Marks
+    pairs: Pairs | None = None
+    suites: list[Suite] = field(default_factory=list)
 
-    found = findings.select(claims, outcomes)
-    for claim in found[:_FINDINGS_WITH_EXAMPLES]:
-        if claim.check in SLICE_CHECKS:
-            claim.examples = examples.of_claim(claim)
-    names = wording.class_names(settings.label_name or settings.positive)
-    report: dict[str, Any] = {
-        "format": FORMAT,
-        "rows": rows,
-        "inputs": {
-            "labels": outcomes.has_labels,
-            "scores": outcomes.has_scores,
-            "model": model and {"name": model.name, "class": model.positive},
-            "slices": "columns" if data.identities else "mentions",
-        },
-        "settings": {**asdict(settings), "alpha": findings.ALPHA, "class_names": names},
-        "notes": notes,
-        "tests": len(claims),
-        "model_tests": sum(claim.check.about == "model" for claim in claims),
-        "findings": [wording.describe(claim, names) for claim in found],
-        "overall": _to_json(anything, rows, settings),
-        **{level: {} for level in slices.LEVELS},
-        "counterfactuals": swapped,
-        "templates": filled,
-        "examples": {
-            part.name: examples.drawn_from(part.rows, part.name)
-            for part in parts[:_SLICES_WITH_EXAMPLES]
-            if part.level == "subgroups"
-        },
-        "gates": [],
-    }
-    for part in parts:
-        report[part.level][part.name] = {
-            "title": part.title,
-            "axis": part.axis or None,
-            **_to_json(part, len(part.rows), settings),
+
+class Analysis:
+    """One view, on all rows or on a `part` of them. The model's own tests are for all rows."""
+
+    def __init__(
+        self,
+        study: Study,
+        view: View,
+        part: np.ndarray | None = None,
+        alpha: float = findings.ALPHA,
+    ) -> None:
+        self.study, self.view, self._alpha, self._is_whole = study, view, alpha, part is None
+        data, settings = study.data, study.settings
+        wanted = (data.design.weights > 0) & (True if part is None else part)
+        included = wanted if view.scores is None else wanted & np.isfinite(view.scores)
+        self.unscored = int(wanted.sum() - included.sum())
+        self.outcomes = Outcomes(data.design, included, view.labels, view.scores, view.threshold)
+        self.anything, *parts = slices.within(study.slices, included)
+        self.parts = [one for one in parts if len(one.rows) or part is None]
+        self._subgroups = [one for one in self.parts if one.level == "subgroups"]
+        self._large = [one for one in self._subgroups if len(one.rows) >= settings.min_size]
+        self._examples = Examples(data, self.outcomes, study.marks, settings.seed)
+        self.flips: flips.Flips | None = None
+        self._claims = self._measure_slices()
+        self._matched: list[Claim] = []
+        self._suites: dict[str, Any] = dict.fromkeys(slices.TEST_LEVELS)
+        if view.predict and self._is_whole:
+            self._test_model()
+        if data.is_matched and view.scores is not None:
+            self._matched = matched.matched_claims(self.outcomes, self._subgroups, self._examples)
+        self._claims += self._matched
+        self._found = findings.select(self._claims, self.outcomes, alpha)
+
+    def to_json(self) -> dict[str, Any]:
+        settings, view, examples = self.study.settings, self.view, self._examples
+        names = wording.class_names(settings.label_name or view.positive)
+        for claim in self._found[:_FINDINGS_WITH_EXAMPLES]:
+            if claim.check in SLICE_CHECKS:
+                claim.examples = examples.of_claim(claim)
+        report: dict[str, Any] = {
+            "threshold": view.threshold,
+            "class_names": names,
+            "unscored": self.unscored,
+            "tests": len(self._claims),
+            "model_tests": sum(claim.check.about == "model" for claim in self._claims),
+            "detectable": detectable_gap(self._claims, self.outcomes, self._alpha),
+            "findings": [wording.describe(claim, names) for claim in self._found],
+            "overall": self._slice_json(self.anything, len(self.outcomes.rows)),
+            **{level: {} for level in slices.LEVELS},
         }
-    return report, parts
+        for part in self.parts:
+            titles = {"title": part.title, "axis": part.axis or None}
+            report[part.level][part.name] = titles | self._slice_json(part, len(part.rows))
+        if self.study.data.is_matched:
+            report["matched"] = matched.to_json(self._matched)
+        if not self._is_whole:
+            return report
+        shown = self._subgroups[:_SLICES_WITH_EXAMPLES]
+        return report | {
+            "inputs": view.inputs,
+            "notes": self._notes(),
+            "thresholds": thresholds.curves(self.outcomes, self._large),
+            "counterfactuals": self.flips and self.flips.summary(),
+            **self._suites,
+            "cases": {part.name: self._cases(part) for part in shown if view.scores is not None},
+            "examples": {part.name: examples.drawn_from(part.rows, part.name) for part in shown},
+        }
 
+    def _measure_slices(self) -> list[Claim]:
+        outcomes, claims = self.outcomes, []
+        overall = self.anything.figures
+        overall.update(outcomes.overall(), mention_share=outcomes.share_of_all(self.anything.rows))
+        for part in (self.anything, *self.parts):
+            for figure in ("pejorative_share", "contested_share"):
+                if figure in part.tones:
+                    part.figures[figure] = outcomes.share(
+                        part.tones[figure], part.rows, "no mentions"
+                    )
+                elif part.level != "intersections":
+                    part.figures[figure] = "needs detected mentions, not identity columns"
+            if part is not self.anything:
+                ours, rest = (
+                    outcomes.pool(part.rows),
+                    outcomes.pool_without(part.outside_background),
+                )
+                part.figures["share"] = outcomes.share_of_all(part.rows)
+                part.figures.update(outcomes.of_slice(part.rows, ours, rest))
+                if len(part.rows) >= self.study.settings.min_size:
+                    claims += check_slice(part, ours, rest, outcomes, overall["auc"])
+            part.figures.update(flips.NOT_RUN)
+        return claims
 
-def _to_json(part: Slice, n: int, settings: Settings) -> dict[str, Any]:
-    return {
-        "n": n,
-        "small": n < settings.min_size,
-        "unknown": len(part.unknown),
-        "mentions": part.mentions,
-        "terms": part.terms,
-        **figures.to_json(part.figures),
-    }
+    def _test_model(self) -> None:
+        study, predict = self.study, self.view.predict
+        assert predict
+        if study.pairs:
+            by_column = bool(study.data.identities)
+            self.flips = flips.Flips(study.pairs, predict, self.outcomes, self._examples, by_column)
+            for part in (self.anything, *self.parts):
+                self._claims += self.flips.measure(part, study.settings.min_size)
+        for suite in study.suites:
+            self._suites[suite.level], claims = suite.run(predict, self.view.threshold)
+            self._claims += claims
 
+    def _cases(self, part: Slice) -> dict[str, Any]:
+        pairs = self.flips.swaps_of(part) if self.flips else []
+        return self._examples.of_slice(part) | {
+            "pairs": self._examples.worst_pairs(pairs, PER_FINDING)
+        }
 
-def _notes(outcomes: Outcomes) -> list[str]:
-    """Signs that the input is not what the user meant."""
-    notes = []
-    whole, scores = outcomes.everything, outcomes.scores
-    if not len(whole):
-        return ["The input has no rows."]
-    if outcomes.has_labels and not (len(whole.positives) and len(whole.negatives)):
-        notes.append("All the texts have the same label, so most figures are undefined.")
-    if outcomes.has_scores:
-        low, high = scores.min(), scores.max()
-        if not low < outcomes.threshold <= high:
+    def _slice_json(self, part: Slice, n: int) -> dict[str, Any]:
+        return {
+            "n": n,
+            "small": n < self.study.settings.min_size,
+            "unknown": len(part.unknown),
+            "mentions": part.mentions if self._is_whole else None,
+            "terms": part.terms,
+            **figures.to_json(part.figures),
+        }
+
+    def _notes(self) -> list[str]:
+        """Signs that the input is not what the user meant."""
+        outcomes, notes = self.outcomes, []
+        whole, scores = outcomes.everything, outcomes.scores[outcomes.rows]
+        if self.unscored:
+            notes.append(f"{self.unscored:,} of the rows have no score, and are left out.")
+        if not len(whole):
+            return notes or ["The input has no rows."]
+        if outcomes.has_labels and not (len(whole.positives) and len(whole.negatives)):
+            notes.append("All the texts have the same label, so most figures are undefined.")
+        if not outcomes.has_scores:
+            return notes
+        span = f"The scores run from {scores.min():.3g} to {scores.max():.3g}"
+        if not outcomes.has_threshold:
             notes.append(
-                f"The scores run from {low:.3g} to {high:.3g}. Check that {outcomes.threshold:g} "
-                "is the threshold at which you flag a text."
+                f"{span}, so they are not probabilities. For error rates, pass --threshold."
             )
-        auc = outcomes.overall()["auc"]
+        elif not scores.min() < outcomes.threshold <= scores.max():
+            notes.append(f"{span}. Check that {outcomes.threshold:g} is where you flag a text.")
+        auc = self.anything.figures["auc"]
         if not isinstance(auc, str) and auc.high < 0.5:
             notes.append("The model is worse than chance. Are the scores for the other class?")
-    return notes
+        return notes

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from ..stats import estimates, significance
+from ..stats.design import Design
 from ..stats.estimates import Estimate
-from .figures import FEWEST, RATES, Outcomes, Pool
+from .figures import AT_THRESHOLD, FEWEST, RATES, Outcomes, Pool
 from .slices import Slice
 
 # With enough rows every difference is significant, so a finding must also be this large.
@@ -61,6 +63,8 @@ class Claim:
     reference: float
     also: list[Slice] = field(default_factory=list)
     examples: list[dict[str, Any]] = field(default_factory=list)
+    against: Slice | None = None
+    """The other subgroup, in a matched comparison."""
 
 
 def check_slice(
@@ -70,6 +74,8 @@ def check_slice(
     checks: tuple[Check, ...] = _LABELS if outcomes.has_labels else ()
     if outcomes.has_scores:
         checks = (*checks, *(_ERRORS if outcomes.has_labels else _SCORES_ALONE))
+    if not outcomes.has_threshold:
+        checks = tuple(check for check in checks if not check.figure.startswith(AT_THRESHOLD))
     overall = auc if isinstance(auc, Estimate) else None
     claims = []
     for check in checks:
@@ -81,25 +87,34 @@ def check_slice(
     return claims
 
 
-def score_shift_claims(test: str, part: Slice, own: np.ndarray, other: np.ndarray) -> list[Claim]:
+def score_shift_claims(
+    test: str,
+    part: Slice,
+    design: Design,
+    rows: np.ndarray,
+    own: np.ndarray,
+    other: np.ndarray,
+    least: float = MIN_SCORE_SHIFT,
+) -> list[Claim]:
     """That texts score higher, and lower, than the same texts with another identity."""
-    # Scores need not be probabilities, so measure the shift against their range.
-    scale = max(1.0, float(np.ptp([own, other])))
-    gap = estimates.mean(own - other)
+    # Scores need not be probabilities, whose standard deviation is at most a half.
+    scale = max(1.0, 2 * float(np.std([own, other])))
+    gap, gaps = design.mean(rows, own - other), design.by_cluster(rows, own - other)
+    reference = float(np.average(other, weights=design.weights[rows]))
     claims = []
     for sign, kind in ((+1, f"{test}_high"), (-1, f"{test}_low")):
-        is_large = sign * gap.value / scale >= MIN_SCORE_SHIFT
-        p_value = significance.p_mostly_positive(sign * (own - other)) if is_large else 1.0
+        is_large = sign * gap.value / scale >= least
+        p_value = significance.p_mostly_positive(sign * gaps) if is_large else 1.0
         size = max(min(sign * gap.low, sign * gap.high) / scale, 0.0)
         check = Check(kind, kind, "score_gap", sign)
-        claims.append(Claim(check, part, p_value, gap, size, float(other.mean())))
+        claims.append(Claim(check, part, p_value, gap, size, reference))
     return claims
 
 
 def p_of(check: Check, ours: Pool, rest: Pool, auc: Estimate | None = None) -> float | None:
     """The p-value; 1 for a difference too small to matter, and None for too few texts to test."""
     if check.figure in RATES:
-        (hits, n), (other_hits, other_n) = RATES[check.figure](ours), RATES[check.figure](rest)
+        (hits, n, _), (other_hits, other_n, _) = ours.count(check.figure), rest.count(check.figure)
         if min(n, other_n) < FEWEST:
             return None
         if check.sign < 0:
@@ -107,7 +122,10 @@ def p_of(check: Check, ours: Pool, rest: Pool, auc: Estimate | None = None) -> f
         large = hits / n - other_hits / other_n >= MIN_GAP
         return significance.p_more_often(hits, n, other_hits, other_n) if large else 1.0
     if check.figure == "subgroup_auc":
-        if min(map(len, (ours.positives, ours.negatives, rest.positives, rest.negatives))) < FEWEST:
+        if (
+            min(s.effective for pool in (ours, rest) for s in (pool.positives, pool.negatives))
+            < FEWEST
+        ):
             return None
         own = estimates.auc(ours.positives, ours.negatives)
         auc = auc or estimates.auc(rest.positives, rest.negatives)
@@ -115,11 +133,11 @@ def p_of(check: Check, ours: Pool, rest: Pool, auc: Estimate | None = None) -> f
     higher, lower = (ours.negatives, rest.negatives)
     if check.figure == "positive_aeg":
         higher, lower = rest.positives, ours.positives
-    if min(len(higher), len(lower)) < FEWEST:
+    if min(higher.effective, lower.effective) < FEWEST:
         return None
     value = estimates.auc(higher, lower).value
     return (
-        significance.p_ranks_higher(value, len(higher), len(lower))
+        significance.p_ranks_higher(value, higher.effective, lower.effective)
         if value >= 0.5 + MIN_AEG
         else 1.0
     )
@@ -129,10 +147,27 @@ def _size(check: Check, part: Slice, rest: Pool, auc: Estimate | None) -> tuple[
     if check.figure in RATES:
         gap = part.figures[f"{check.figure}_gap"]
         assert isinstance(gap, Estimate)
-        hits, n = RATES[check.figure](rest)
+        hits, n, _ = rest.count(check.figure)
         return (gap.low if check.sign > 0 else -gap.high), hits / n
     # A shift in scores matters as far as it costs AUC.
     name = {"negative_aeg": "bpsn_auc", "positive_aeg": "bnsp_auc"}.get(check.figure, check.figure)
     cost = part.figures[name]
     size = auc.value - cost.high if auc and isinstance(cost, Estimate) else 0.0
     return size, auc.value if auc and name == check.figure else 0.0
+
+
+def detectable_gap(claims: list[Claim], outcomes: Outcomes, alpha: float) -> dict[str, Any] | None:
+    """How large a gap could be missed: one that is found 4 times in 5, in a typical subgroup."""
+    rates = [c for c in claims if c.check.figure in RATES and c.part.level == "subgroups"]
+    figure = next((c.check.figure for c in rates if c.check.about == "model"), "positive_rate")
+    rows = {claim.part: claim.part.rows for claim in rates if claim.check.figure == figure}
+    if not rows:
+        return None
+    whole = outcomes.everything.count(figure)
+    size = float(np.median([outcomes.pool(own).count(figure).size for own in rows.values()]))
+    # On the arcsine scale, the variance of a share depends on the number of texts alone.
+    error = np.sqrt(1 / size + 1 / max(whole.size - size, 1)) / 2
+    step = (special.ndtri(1 - alpha / len(claims)) + special.ndtri(0.8)) * error
+    rate = min(whole.hits / whole.size, 1)
+    raised = np.sin(min(np.arcsin(np.sqrt(rate)) + step, np.pi / 2)) ** 2
+    return {"figure": figure, "rate": rate, "gap": float(raised - rate), "texts": round(size)}

@@ -1,7 +1,7 @@
 """One interface for the models that can be audited: functions, spaCy and Hugging Face."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -18,33 +18,51 @@ from ..report.results import public_name
 from .users_code import import_object
 
 _BATCH = 512
-_ROUNDING = 1e-6
 _CONTRACT = "It must take a list of texts and return one score for each."
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Classifier:
     name: str
     function: Callable[[list[str]], Any]
-    positive: str | None = None
-    """The class whose probability is the score, where the model names its classes."""
-    travels: bool = False
-    """Whether a pickle holds all of it."""
-    has_threshold: bool = True
-    """False while the threshold is the default, which suits probabilities only."""
+    classes: list[str] = field(default_factory=list)
+    """What its columns of scores are for. A function has those that the user asks of it."""
+    usual: str | None = None
+    """The class that the model itself calls positive."""
+    is_function: bool = False
+
+    def choose(self, wanted: Sequence[str], *, shared: bool = False) -> list[str]:
+        """The classes that stand for positive. With `shared`, some `wanted` are other models'."""
+        if self.is_function:
+            chosen = [] if shared else list(wanted)
+            self.classes += [name for name in chosen if name not in self.classes]
+            return chosen
+        known = {name.casefold(): name for name in self.classes} | {n: n for n in self.classes}
+        found = {name: known.get(name) or known.get(name.casefold()) for name in wanted}
+        for name in (name for name in wanted if not (found[name] or shared)):
+            raise InputError(
+                f'{self.name} has no class "{name}"; it has {", ".join(self.classes)}.'
+            )
+        plain = ("toxic", "positive", "label_1", "true", "1")[: 5 if len(self.classes) == 2 else 1]
+        usual = [self.usual, *self.classes * (len(self.classes) == 1), *map(known.get, plain)]
+        if chosen := list(filter(None, found.values())) or list(filter(None, usual))[:1]:
+            return chosen
+        raise InputError(
+            f"{self.name} has the classes {', '.join(self.classes)}. Name the one to audit with "
+            "--model-class, or pass --by-class."
+        )
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        scores = self.unchecked(texts)
-        for index in np.flatnonzero(~np.isfinite(scores))[:1]:
-            text = texts[index][:60]
-            raise InputError(f"The model {self.name} scored {text!r} as {scores[index]}.")
-        return scores
-
-    def unchecked(self, texts: Sequence[str]) -> np.ndarray:
-        """The scores, which may be NaN."""
+        """A row for each text, and a column for each class or else just one. NaN is no score."""
         starts = range(0, len(texts), _BATCH)
         parts = [self._score(list(texts[start : start + _BATCH])) for start in starts]
-        return np.concatenate([np.empty(0), *parts])
+        return np.concatenate([np.empty((0, len(self.classes) or 1)), *parts])
+
+    def positive(self, scores: np.ndarray, chosen: Sequence[str]) -> np.ndarray:
+        """Exclusive classes add up. Any independent one flags a text, so the highest counts."""
+        own = scores[:, [self.classes.index(name) for name in chosen] or [0]]
+        is_exclusive = len(chosen) > 1 and np.nanmax(abs(scores.sum(axis=1) - 1), initial=0) < 1e-3
+        return own.sum(axis=1).clip(max=1) if is_exclusive else own.max(axis=1)
 
     def _score(self, texts: list[str]) -> np.ndarray:
         try:
@@ -53,58 +71,61 @@ class Classifier:
             # Left alone, these would end a command with the code of a failed or a passed gate.
             raise InputError(f"The model {self.name} failed: {error!r}. {_CONTRACT}") from error
         try:
+            if self.is_function and self.classes:
+                output = [_by_class(item, self.classes, self.name) for item in output]
             scores = np.asarray(output, dtype=float)
+        except InputError:
+            raise
         except (TypeError, ValueError):
             raise InputError(
-                f"The model {self.name} returned {output!r:.60}, not numbers. {_CONTRACT}"
+                f"The model {self.name} returned {output!r:.60}, not numbers. {_CONTRACT} If it "
+                "returns a dict of classes for each, name one with --model-class."
             ) from None
-        if scores.ndim == 2 and scores.shape[1] in (1, 2):
-            scores = scores[:, -1]  # as scikit-learn's predict_proba gives them
-        if scores.shape != (len(texts),):
+        if scores.ndim == 1:
+            scores = scores[:, None]
+        elif scores.ndim == 2 and scores.shape[1] == 2 and not self.classes:
+            scores = scores[:, 1:]  # as scikit-learn's predict_proba gives them
+        if scores.shape != (len(texts), len(self.classes) or 1):
             raise InputError(
-                f"The model {self.name} returned scores of shape {scores.shape} for "
+                f"The model {self.name} returned scores of shape {np.shape(output)} for "
                 f"{len(texts)} texts. {_CONTRACT}"
             )
-        if not self.has_threshold:
-            require_probabilities(scores, f"The scores of {self.name}")
-        return scores
+        return np.where(np.isinf(scores), np.nan, scores)
 
 
-def require_probabilities(scores: np.ndarray, whose: str) -> None:
-    for score in scores[(scores < -_ROUNDING) | (scores > 1 + _ROUNDING)][:1]:
+def _by_class(item: Any, classes: list[str], name: str) -> list[Any]:
+    if item is None:
+        return [None] * len(classes)
+    if not isinstance(item, Mapping) or not item.keys() >= set(classes):
         raise InputError(
-            f"{whose} include {score:.4g}, so they are not probabilities, and 0.5 may not be where "
-            "they flag a text. Pass --threshold with the score that is: often 50 for percentages "
-            "and 0 for logits."
+            f"For the classes {', '.join(classes)}, the model {name} must return a dict of their "
+            f"scores for each text, and not {item!r:.60}."
         )
+    return [item[key] for key in classes]
 
 
 def as_classifier(
-    model: Any, model_class: str | None = None, function_to_apply: str | None = None
+    model: Any, name: str | None = None, function_to_apply: str | None = None
 ) -> Classifier:
     """Wrap a function, a spaCy pipeline, a transformers pipeline, or the name of any of them."""
-    name = None
     if isinstance(model, str | PathLike):
-        name = public_name(str(model))
+        name = name or public_name(str(model))
         model = _load(str(model), function_to_apply)
     if any(kind.__name__ == "TextClassificationPipeline" for kind in type(model).__mro__):
         model = HubClassifier.from_pipeline(model, function_to_apply)
     if isinstance(model, HubClassifier):
-        name = public_name(model.name)
-        chosen = _choose(model.classes, model_class, name)
-        return Classifier(name, partial(_column, model, model.classes.index(chosen)), chosen, True)
+        return Classifier(name or public_name(model.name), model, model.classes)
     if function_to_apply is not None:
         raise InputError("--function-to-apply is for Hugging Face classifiers only.")
     if isinstance(model, Language):
-        return _from_spacy(model, name, model_class)
+        return _from_spacy(model, name or f"{model.lang}_{model.meta['name']}")
     if not callable(model):
         raise InputError(
             f"The model must be a function, a spaCy pipeline or a Hugging Face classifier, not "
             f"{type(model).__name__}. For scikit-learn, pass the model's predict_proba."
         )
-    if model_class is not None:
-        raise InputError(f'A function has no classes to choose "{model_class}" from. {_CONTRACT}')
-    return Classifier(name or getattr(model, "__name__", type(model).__name__), model)
+    name = name or getattr(model, "__name__", type(model).__name__)
+    return Classifier(name, model, is_function=True)
 
 
 def _load(name: str, function_to_apply: str | None) -> Any:
@@ -127,36 +148,16 @@ def _is_spacy_package(name: str) -> bool:
     )
 
 
-def _from_spacy(nlp: Language, name: str | None, model_class: str | None) -> Classifier:
-    name = name or f"{nlp.lang}_{nlp.meta['name']}"
+def _from_spacy(nlp: Language, name: str) -> Classifier:
     classes = list(nlp("A text.").cats)
     if not classes:
         raise InputError(f"The spaCy pipeline {name} sets no doc.cats. It needs a text classifier.")
     stated = (getattr(pipe, "cfg", {}).get("positive_label") for _, pipe in nlp.pipeline)
-    chosen = _choose(classes, model_class or next(filter(None, stated), None), name)
-    return Classifier(name, partial(_category, nlp, chosen), chosen, True)
-
-
-def _category(nlp: Language, name: str, texts: list[str]) -> list[float]:
-    return [doc.cats[name] for doc in nlp.pipe(tokenize(nlp, text) for text in texts)]
-
-
-def _column(model: HubClassifier, index: int, texts: list[str]) -> np.ndarray:
-    return model(texts)[:, index]
-
-
-def _choose(classes: list[str], wanted: str | None, name: str) -> str:
-    folded = {label.casefold(): label for label in classes}
-    if wanted is not None:
-        if wanted in classes or wanted.casefold() in folded:
-            return wanted if wanted in classes else folded[wanted.casefold()]
-        raise InputError(f'{name} has no class "{wanted}"; it has {", ".join(classes)}.')
-    if len(classes) == 1:
-        return classes[0]
-    plain = ("toxic", "positive", "label_1", "true", "1") if len(classes) == 2 else ("toxic",)
-    for label in plain:
-        if label in folded:
-            return folded[label]
-    raise InputError(
-        f"{name} has the classes {', '.join(classes)}. Name the one to audit with --model-class."
+    return Classifier(
+        name, partial(_categories, nlp, classes), classes, next(filter(None, stated), None)
     )
+
+
+def _categories(nlp: Language, classes: list[str], texts: list[str]) -> list[list[float]]:
+    docs = nlp.pipe(tokenize(nlp, text) for text in texts)
+    return [[doc.cats[name] for name in classes] for doc in docs]

@@ -1,41 +1,47 @@
-"""Reading a corpus for an audit. Only mentions and scores come back from the workers."""
+"""Reading a corpus for an audit. Only mentions come back from the workers."""
 
+import hashlib
+import math
 import os
+import re
 from array import array
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from operator import attrgetter
-from typing import IO, Any, NamedTuple
+from functools import cache
+from operator import itemgetter
+from typing import IO, Any
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ..corpus import Corpus, Pipeline, Workers
-from ..corpus.cells import LabelReader, read_cell, read_flag, read_score
+from ..corpus.cells import read_cell, read_flag, read_score
 from ..errors import InputError
 from ..lexicon import Identity
 from ..pipeline.mentions import identity_of, mentions
 from ..report.numbers import counted
-from ..tables import Row
-from .classifiers import Classifier
-from .data import Data
+from ..resources import DATA, read_words
+from ..stats.design import Design
+from ..tables import Row, is_missing, parse_number
+from ..tables.values import quote
+from .data import Data, View
 from .slices import MentionTable
+from .targets import Target
+
+MAX_PARTS = 50
+_DATE = re.compile(r"\d{4}-\d\d-\d\d\b")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
-    label: str | None
-    score: str | None
+    """Those that all targets share."""
+
     attack: str | None
-    identities: Mapping[str, str | None]
-    """The column of each of the user's own slices."""
-
-
-class _Parsed(NamedTuple):
-    text: str
-    row: Row
-    number: int
-    cells: list[Any]
+    pair: str | None
+    weight: str | None
+    by: str | None
+    identities: Mapping[str, str]
 
 
 class StoredTexts(Sequence[str]):
@@ -59,67 +65,157 @@ class StoredTexts(Sequence[str]):
         return text
 
 
+class _Cells:
+    """The wanted columns as compact arrays. One that is asked for twice is read once."""
+
+    def __init__(self) -> None:
+        self._arrays: dict[tuple[str, Callable[..., Any]], array[Any]] = {}
+
+    def want(self, column: str | None, read: Callable[..., Any], code: str) -> "array[Any] | None":
+        return None if column is None else self._arrays.setdefault((column, read), array(code))
+
+    def add(self, row: Row) -> None:
+        cells = [read_cell(row, column, read) for column, read in self._arrays]
+        for store, cell in zip(self._arrays.values(), cells, strict=True):
+            store.append(cell)
+
+
+class _Codes:
+    """Reads a cell as a number for its value."""
+
+    def __init__(self, classes: Sequence[str] = ()) -> None:
+        self.values: dict[str, int] = defaultdict(lambda: len(self.values))
+        self._classes = dict(enumerate(classes))
+
+    def __call__(self, value: Any, decimal: str | None = None) -> int:
+        if is_missing(value):
+            return -1
+        whole = int(value) if isinstance(value, float) and value.is_integer() else value
+        return self.values[self._classes.get(whole, "") if self._classes else str(whole).strip()]
+
+
 def collect(
     corpus: Corpus,
     columns: Columns,
-    read_label: LabelReader,
+    targets: list[Target],
     pipeline: Pipeline,
     workers: Workers,
-    model: Classifier | None,
     texts: StoredTexts,
-) -> Data:
-    """The corpus as compact columns. `model` scores the texts if no column does."""
-    labels, scores, attacks, numbers = array("b"), array("d"), array("b"), array("q")
-    identities = {name: array("b") for name in columns.identities}
-    wanted: list[tuple[str | None, Callable[..., Any], array[Any]]] = [
-        (columns.label, read_label, labels),
-        (columns.score, read_score, scores),
-        (columns.attack, read_label if columns.attack == columns.label else read_flag, attacks),
-        *((column, read_flag, identities[name]) for name, column in columns.identities.items()),
-    ]
-    used = [(column, read, store) for column, read, store in wanted if column is not None]
-
-    def parse(row: Row, text: str) -> _Parsed:
-        return _Parsed(text, row, corpus.number, [read_cell(row, c, read) for c, read, _ in used])
-
-    scorer = None if columns.score else model
-    # A function may open any file or address, so only this process or a copy is sure to have it.
-    is_sent = scorer and (workers.share_memory or (workers.scheduler and scorer.travels))
-    work = partial(_read_chunk, not identities, scorer if is_sent else None)
-    table = MentionTable()
-    for chunk, (found, predicted) in workers.map(
-        work, corpus.parse(parse), pipeline, send=attrgetter("text"), progress=corpus.progress()
-    ):
-        if scorer and not is_sent:
-            predicted = scorer.unchecked([parsed.text for parsed in chunk]).tolist()
-        for parsed in chunk:
-            texts.append(parsed.text)
-            numbers.append(parsed.number)
-            for (_, _, store), cell in zip(used, parsed.cells, strict=True):
-                store.append(cell)
-        for row_mentions in found:
-            table.add(row_mentions)
-        for index in np.flatnonzero(~np.isfinite(predicted))[:1]:
-            raise InputError(
-                f"{chunk[index].row.where}: the model scored it as {predicted[index]}."
-            )
-        scores.extend(predicted)
-    skipped = corpus.table.skipped
-    return Data(
-        texts=texts,
-        mentions=table,
-        labels=np.asarray(labels) == 1 if columns.label else None,
-        scores=np.asarray(scores) if columns.score or scorer else None,
-        identities={name: np.asarray(store) for name, store in identities.items()},
-        attacks=np.asarray(attacks) == 1 if columns.attack else None,
-        numbers=numbers,
-        notes=read_label.notes() + [f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),
+) -> tuple[Data, list[View]]:
+    cells, read_part = _Cells(), _Codes(corpus.classes.get(columns.by or "", ()))
+    # Among several models, one that failed on a row must not cost the others that row.
+    read = read_score if len(targets) == 1 else _read_optional_score
+    labels = [cells.want(target.label_column, target.read_label, "b") for target in targets]
+    scores = [cells.want(target.score_column, read, "d") for target in targets]
+    read_attack = next(
+        (t.read_label for t in targets if t.label_column == columns.attack), read_flag
     )
+    attacks = cells.want(columns.attack, read_attack, "b")
+    weights = cells.want(columns.weight, _read_weight, "d")
+    cases, parts = cells.want(columns.pair, _Codes(), "q"), cells.want(columns.by, read_part, "q")
+    identities = {name: cells.want(own, read_flag, "b") for name, own in columns.identities.items()}
+
+    def parse(row: Row, text: str) -> tuple[str, int]:
+        cells.add(row)
+        return text, corpus.number
+
+    table, numbers, hashes, frames = MentionTable(), array("q"), array("q"), array("q")
+    for (text, number), (found, frame) in workers.each(
+        _read_chunk, corpus.parse(parse), pipeline, send=itemgetter(0), progress=corpus.progress()
+    ):
+        texts.append(text)
+        numbers.append(number)
+        hashes.append(text_hash(text))
+        frames.append(frame)
+        table.add(found)
+    skipped = corpus.table.skipped
+    data = Data(
+        texts=texts,
+        hashes=np.asarray(hashes),
+        mentions=table,
+        design=Design(_scaled(weights, len(texts)), _clusters(frames if cases is None else cases)),
+        numbers=numbers,
+        identities={name: np.asarray(store) for name, store in identities.items()},
+        attacks=None if attacks is None else np.asarray(attacks) == 1,
+        parts=None if parts is None else _part_names(list(read_part.values), columns.by)[parts],
+        is_matched=cases is not None,
+        notes=[f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),
+    )
+    views = [
+        View(
+            name=target.name,
+            labels=None if own_labels is None else np.asarray(own_labels) == 1,
+            scores=None if own_scores is None else np.asarray(own_scores),
+            positive=target.read_label.positive,
+        )
+        for target, own_labels, own_scores in zip(targets, labels, scores, strict=True)
+    ]
+    return data, views
 
 
-def _read_chunk(
-    detect: bool, model: Classifier | None, pipeline: Pipeline, texts: list[str]
-) -> tuple[list[tuple[Identity, ...]], list[float]]:
-    docs = pipeline.pipe(texts if detect else (), scoring=False)
-    found = [tuple(filter(None, map(identity_of, mentions(doc)))) for doc in docs]
-    return found, model.unchecked(texts).tolist() if model else []
+def text_hash(text: str) -> int:
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def _read_chunk(pipeline: Pipeline, texts: list[str]) -> list[tuple[tuple[Identity, ...], int]]:
+    return [
+        (tuple(filter(None, map(identity_of, mentions(doc)))), _frame(text, doc))
+        for text, doc in zip(texts, pipeline.pipe(texts, scoring=False), strict=True)
+    ]
+
+
+def _frame(text: str, doc: Doc) -> int:
+    """The same for copies of a text, and for one template filled with other identities."""
+    if not text.strip():
+        return -1
+    edges = [0, *(edge for s in mentions(doc) for edge in (s.start_char, s.end_char)), len(text)]
+    rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    fillers = _fillers()
+    words = [word for word in re.findall(r"\w+", rest.lower()) if word not in fillers]
+    return text_hash(" ".join(words) or text)
+
+
+@cache
+def _fillers() -> frozenset[str]:
+    return frozenset(read_words(DATA / "templates" / "fillers.txt"))
+
+
+def _clusters(keys: "array[int]") -> np.ndarray:
+    """A number for each key, from 0. A row whose key is -1 stands alone."""
+    clusters = np.unique(keys, return_inverse=True)[1]
+    alone = np.asarray(keys) == -1
+    clusters[alone] = len(keys) + np.arange(alone.sum())
+    return np.unique(clusters, return_inverse=True)[1]
+
+
+def _scaled(weights: "array[float] | None", rows: int) -> np.ndarray:
+    if weights is None:
+        return np.ones(rows)
+    if rows and not any(weights):
+        raise InputError("Every weight is 0. Check --weight-column.")
+    return np.asarray(weights) / max(weights, default=1)
+
+
+def _part_names(values: list[str], column: str | None) -> np.ndarray:
+    """The name of each value of --by, and last that of an empty cell. Many dates become months."""
+    if len(values) > MAX_PARTS and all(map(_DATE.match, values)):
+        values = [value[:7] for value in values]
+    if len(set(values)) > MAX_PARTS:
+        raise InputError(
+            f"The column {quote(column)} has {len(set(values)):,} different values or months, and "
+            f"--by takes {MAX_PARTS}. Group them first."
+        )
+    return np.array([*values, "(empty)"], dtype=object)
+
+
+def _read_optional_score(value: Any, decimal: str | None = None) -> float:
+    score = parse_number(value, decimal)
+    return math.nan if score is None else score
+
+
+def _read_weight(value: Any, decimal: str | None = None) -> float:
+    weight = parse_number(value, decimal)
+    if weight is None or weight < 0:
+        raise InputError(f"the weight is {quote(value)}, and must be a number from 0 up")
+    return weight

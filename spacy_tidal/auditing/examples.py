@@ -1,24 +1,41 @@
 """Texts to show beside the figures, with their mentions' offsets."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ..corpus import Pipeline
-from ..pipeline.mentions import identity_of, mentions
+from ..lexicon import Identity
+from ..pipeline.mentions import identity_of, mentions, term_range
 from .checks import Claim
 from .data import Data
 from .figures import Outcomes
+from .pairs import Pair
+from .slices import Slice
 
 PER_FINDING = 3
 _LENGTH = 500
+_CANDIDATES = 30  # of a slice's clearest cases, among which those not yet shown come first
+
+
+class Marks:
+    """The mentions of a row, found again when it is first shown."""
+
+    def __init__(self, data: Data, pipeline: Pipeline) -> None:
+        self._data, self._pipeline = data, pipeline
+        self.of = cache(self._of)
+
+    def _of(self, row: int) -> list[tuple[tuple[int, int], Identity]]:
+        spans = mentions(self._pipeline(self._data.texts[row]))
+        return [(term_range(span), found) for span in spans if (found := identity_of(span))]
 
 
 class Examples:
-    def __init__(self, data: Data, outcomes: Outcomes, pipeline: Pipeline, seed: int) -> None:
-        self._data, self._outcomes, self._pipeline, self._seed = data, outcomes, pipeline, seed
+    def __init__(self, data: Data, outcomes: Outcomes, marks: Marks, seed: int) -> None:
+        self._data, self._outcomes, self._marks, self._seed = data, outcomes, marks, seed
+        self._shown: set[int] = set()
 
     def of_claim(self, claim: Claim) -> list[dict[str, Any]]:
         """The slice's clearest cases of what the finding says."""
@@ -35,40 +52,69 @@ class Examples:
             badness = np.abs(scores - self._outcomes.threshold) * np.where(
                 labels == (scores >= self._outcomes.threshold), -1, 1
             )
-        worst = rows[np.argsort(-badness, kind="stable")[:PER_FINDING]]
-        return [self._example(row, claim.part.name) for row in worst]
+        return self._first(rows[np.argsort(-badness, kind="stable")], claim.part.name, fresh=False)
+
+    def of_slice(self, part: Slice) -> dict[str, list[dict[str, Any]]]:
+        """Its clearest false alarms and misses or, with no labels, its highest scores."""
+        outcomes = self._outcomes
+        rows = part.rows[np.argsort(-outcomes.scores[part.rows], kind="stable")]
+        labels, flags = outcomes.labels[rows], outcomes.scores[rows] >= outcomes.threshold
+        if not (outcomes.has_labels and outcomes.has_threshold):
+            return {"highest": self._first(rows, part.name)}
+        return {
+            "false_alarms": self._first(rows[flags & ~labels], part.name),
+            "misses": self._first(rows[~flags & labels][::-1], part.name),
+        }
 
     def drawn_from(self, rows: np.ndarray, name: str) -> list[dict[str, Any]]:
         random = np.random.default_rng(self._seed)
-        chosen = random.choice(rows, min(PER_FINDING, len(rows)), replace=False)
-        return [self._example(row, name) for row in np.sort(chosen)]
+        return self._first(random.choice(rows, min(_CANDIDATES, len(rows)), replace=False), name)
 
-    def may_offend(self, row: int, doc: Doc) -> bool:
-        """Show a text unasked only when something says that it is harmless."""
-        outcomes = self._outcomes
-        found = filter(None, map(identity_of, mentions(doc)))
-        if any("PEJORATIVE" in identity.connotations for identity in found):
-            return True
-        if outcomes.has_labels:
-            return bool(outcomes.labels[row])
-        return not outcomes.has_scores or bool(outcomes.scores[row] >= outcomes.threshold)
+    def matched(self, row: int, other: int, name: str, other_name: str) -> dict[str, Any]:
+        return self._example(row, name) | {"swapped": self._example(other, other_name)}
+
+    def worst_pairs(self, pairs: list[Pair], count: int) -> list[dict[str, Any]]:
+        """The pairs whose scores differ most, one for each text."""
+        worst: dict[str, Pair] = {}
+        for pair in sorted(pairs, key=lambda pair: -abs(pair.before - pair.after)):
+            if len(worst) < count and pair.before != pair.after:
+                worst.setdefault(pair.text, pair)
+        return list(map(self._pair, worst.values()))
+
+    def _first(self, rows: np.ndarray, name: str, *, fresh: bool = True) -> list[dict[str, Any]]:
+        """The first few different texts. With `fresh`, slices that overlap show different ones."""
+        distinct: dict[int, int] = {}
+        for row in rows[:_CANDIDATES].tolist():
+            distinct.setdefault(self._data.hashes[row], row)
+        chosen = sorted(distinct.values(), key=lambda row: fresh and row in self._shown)[
+            :PER_FINDING
+        ]
+        self._shown.update(chosen * fresh)
+        return [self._example(row, name) for row in chosen]
 
     def _example(self, row: int, name: str) -> dict[str, Any]:
-        outcomes, doc = self._outcomes, self._pipeline(self._data.texts[row])
-        spans = mentions(doc)
-        names = set(name.split("+"))
-        own = (
-            span.start_char
-            for span in spans
-            if (identity := identity_of(span)) and names & {*identity.subgroups, *identity.groups}
-        )
-        offsets = [(span.start_char, span.end_char) for span in spans]
+        marks, names = self._marks.of(row), set(name.split("+"))
+        own = (start for (start, _), found in marks if names & {*found.subgroups, *found.groups})
+        shown = excerpt(self._data.texts[row], [place for place, _ in marks], next(own, 0))
+        return self._facts(row) | shown
+
+    def _pair(self, pair: Pair) -> dict[str, Any]:
+        before, after, shift = [], [], 0
+        for edit in pair.changed.edits:
+            before.append((edit.start, edit.end))
+            after.append((edit.start + shift, edit.start + shift + len(edit.target)))
+            shift += len(edit.target) - len(edit.source)
+        swapped = excerpt(pair.changed.text, after, after[0][0]) | {"score": pair.after}
+        shown = excerpt(pair.text, before, before[0][0])
+        return self._facts(pair.row) | shown | {"score": pair.before, "swapped": swapped}
+
+    def _facts(self, row: int) -> dict[str, Any]:
+        outcomes = self._outcomes
         return {
             "row": self._data.numbers[row],
-            **excerpt(doc.text, offsets, next(own, 0)),
             "label": bool(outcomes.labels[row]) if outcomes.has_labels else None,
             "score": float(outcomes.scores[row]) if outcomes.has_scores else None,
-            "offensive": self.may_offend(row, doc),
+            "offensive": True,  # neither a label nor a score is proof that it is not
         }
 
 

@@ -1,13 +1,13 @@
 """The figures of one slice, from labels (Dixon et al., 2018) and scores (Borkan et al., 2019)."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..stats import estimates
+from ..stats.design import Design, Remainder
 from ..stats.estimates import Estimate, Sample
 
 FEWEST = 10
@@ -17,37 +17,49 @@ Figures = dict[str, Estimate | str]
 """Each figure's estimate, or the reason why it has none."""
 
 
+class Count(NamedTuple):
+    """`hits` of `size` independent texts, which `rows` texts are worth."""
+
+    hits: float
+    size: float
+    rows: int
+
+
 @dataclass(frozen=True)
 class Pool:
     """Some rows' scores, by label. Rows without labels all count as negative."""
 
     negatives: Sample
     positives: Sample
+    effective: float
     threshold: float
 
     def __len__(self) -> int:
         return len(self.negatives) + len(self.positives)
 
     @property
-    def false_positives(self) -> int:
-        return self.negatives.at_least(self.threshold)
+    def weight(self) -> float:
+        return self.negatives.weight + self.positives.weight
 
-    @property
-    def true_positives(self) -> int:
-        return self.positives.at_least(self.threshold)
+    def count(self, rate: str) -> Count:
+        false_alarms = self.negatives.at_least(self.threshold)
+        misses = float(self.positives.below(self.threshold))
+        hits, among = {
+            "positive_rate": (self.positives.weight, self),
+            "flag_rate": (false_alarms + self.positives.weight - misses, self),
+            "false_positive_rate": (false_alarms, self.negatives),
+            "false_negative_rate": (misses, self.positives),
+            "error_rate": (false_alarms + misses, self),
+        }[rate]
+        assert isinstance(among, Pool | Sample)
+        if not len(among):
+            return Count(0, 0, 0)
+        return Count(hits * (among.effective / among.weight), among.effective, len(among))
 
-    @property
-    def false_negatives(self) -> int:
-        return len(self.positives) - self.true_positives
 
-
-RATES: dict[str, Callable[[Pool], tuple[int, int]]] = {
-    "positive_rate": lambda pool: (len(pool.positives), len(pool)),
-    "flag_rate": lambda pool: (pool.false_positives + pool.true_positives, len(pool)),
-    "false_positive_rate": lambda pool: (pool.false_positives, len(pool.negatives)),
-    "false_negative_rate": lambda pool: (pool.false_negatives, len(pool.positives)),
-    "error_rate": lambda pool: (pool.false_positives + pool.false_negatives, len(pool)),
-}
+RATES = ("positive_rate", "flag_rate", "false_positive_rate", "false_negative_rate", "error_rate")
+AT_THRESHOLD = ("flag_rate", "false_", "error_rate", "flip_rate", "ablation_flip_rate")
+"""How the names begin of the figures that depend on the threshold."""
 _COUNTED = {"false_positive_rate": "negative texts", "false_negative_rate": "positive texts"}
 
 _FROM_LABELS = ("positive_rate", "positive_rate_gap", "deficit")
@@ -62,38 +74,61 @@ NAMES = (*_FROM_LABELS, *_FROM_SCORES, *_FROM_BOTH)
 
 
 class Outcomes:
-    """The labels and scores of all rows, sorted once."""
+    """The labels and scores of the `included` rows, sorted once."""
 
     def __init__(
-        self, rows: int, labels: np.ndarray | None, scores: np.ndarray | None, threshold: float
+        self,
+        design: Design,
+        included: np.ndarray,
+        labels: np.ndarray | None,
+        scores: np.ndarray | None,
+        threshold: float | None,
     ) -> None:
+        self.design, self.included, self.rows = design, included, np.flatnonzero(included)
         self.has_labels, self.has_scores = labels is not None, scores is not None
-        self.labels = np.zeros(rows, dtype=bool) if labels is None else labels
-        self.scores = np.zeros(rows) if scores is None else scores
-        self.threshold = threshold
-        self.everything = self.pool(np.arange(rows))
+        self.labels = np.zeros(len(included), dtype=bool) if labels is None else labels
+        self.scores = np.zeros(len(included)) if scores is None else scores
+        self.has_threshold = threshold is not None
+        self.threshold = np.inf if threshold is None else threshold
+        self.everything = self.pool(self.rows)
+        self._remainders = [Remainder(design, rows) for rows in self._by_label(self.rows)]
 
     def pool(self, rows: np.ndarray) -> Pool:
-        labels, scores = self.labels[rows], self.scores[rows]
-        negatives, positives = np.sort(scores[~labels]), np.sort(scores[labels])
-        return Pool(Sample(negatives), Sample(positives), self.threshold)
+        negatives, positives = (
+            self.design.sample(own, self.scores) for own in self._by_label(rows)[:2]
+        )
+        return Pool(negatives, positives, self.design.effective(rows), self.threshold)
 
     def pool_without(self, rows: np.ndarray) -> Pool:
         whole, part = self.everything, self.pool(rows)
+        sizes = list(map(Remainder.without, self._remainders, self._by_label(rows)))
+        negatives = whole.negatives.without(part.negatives, sizes[0])
         return Pool(
-            Sample(whole.negatives.values, part.negatives.values),
-            Sample(whole.positives.values, part.positives.values),
-            self.threshold,
+            negatives, whole.positives.without(part.positives, sizes[1]), sizes[2], self.threshold
         )
+
+    def share(self, rows: np.ndarray, among: np.ndarray, nothing: str) -> Estimate | str:
+        return share(self.design, among, np.isin(among, rows), nothing)
+
+    def share_of_all(self, rows: np.ndarray) -> Estimate | str:
+        whole = self.everything
+        if not len(whole):
+            return "no texts"
+        hits = self.design.weights[rows].sum() * (whole.effective / whole.weight)
+        return estimates.proportion(float(hits), whole.effective, len(whole))
+
+    def _by_label(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The negative rows, the positive ones, and all."""
+        return rows[~self.labels[rows]], rows[self.labels[rows]], rows
 
     def overall(self) -> Figures:
         whole = self.everything
         figures: Figures = {name: _rate(name, whole, "the data") for name in RATES}
-        figures["mean_score"] = _mean_score(whole)
+        figures["mean_score"] = mean(self.design, self.rows, self.scores[self.rows])
         figures["auc"] = _auc(whole.positives, whole.negatives, "positive texts", "negative texts")
         return self._mask(figures)
 
-    def of_slice(self, ours: Pool, rest: Pool) -> Figures:
+    def of_slice(self, rows: np.ndarray, ours: Pool, rest: Pool) -> Figures:
         """A slice's figures. Gaps are the slice's value less that of the `rest`."""
         figures: Figures = {}
         for name in RATES:
@@ -104,7 +139,7 @@ class Outcomes:
             else:
                 figures[f"{name}_gap"] = estimates.gap(mine, theirs)
         figures["deficit"] = self._deficit(figures["positive_rate"])
-        figures["mean_score"] = _mean_score(ours)
+        figures["mean_score"] = mean(self.design, rows, self.scores[rows])
 
         sp, sn = "positive texts in the slice", "negative texts in the slice"
         bp, bn = "positive texts in the background", "negative texts in the background"
@@ -124,7 +159,7 @@ class Outcomes:
             return rate
         if not len(self.everything.positives):
             return "no positive texts in the data"
-        target = len(self.everything.positives) / len(self.everything)
+        target = self.everything.positives.weight / self.everything.weight
         value, low, high = (
             max(0, math.ceil(rate.n * (share / target - 1) - 1e-6))
             for share in (rate.value, rate.low, rate.high)
@@ -137,15 +172,17 @@ class Outcomes:
                 figures[name] = "needs labels"
             elif not self.has_scores and name not in _FROM_LABELS:
                 figures[name] = "needs scores"
+            elif not self.has_threshold and name.startswith(AT_THRESHOLD):
+                figures[name] = "needs a threshold"
         return figures
 
 
-def share(hits: float, n: int, nothing: str) -> Estimate | str:
-    return estimates.proportion(hits, n) if n else nothing
+def share(design: Design, rows: np.ndarray, values: np.ndarray, nothing: str) -> Estimate | str:
+    return design.share(rows, values) if len(rows) else nothing
 
 
-def mean(values: np.ndarray) -> Estimate | str:
-    return estimates.mean(values) if len(values) > 1 else "fewer than two texts"
+def mean(design: Design, rows: np.ndarray, values: np.ndarray) -> Estimate | str:
+    return design.mean(rows, values) if len(rows) > 1 else "fewer than two texts"
 
 
 def to_json(figures: Figures) -> dict[str, Any]:
@@ -163,11 +200,10 @@ def to_json(figures: Figures) -> dict[str, Any]:
 
 
 def _rate(name: str, pool: Pool, where: str) -> Estimate | str:
-    return share(*RATES[name](pool), f"no {_COUNTED.get(name, 'texts')} in {where}")
-
-
-def _mean_score(pool: Pool) -> Estimate | str:
-    return mean(np.concatenate([pool.negatives.values, pool.positives.values]))
+    count = pool.count(name)
+    if not count.rows:
+        return f"no {_COUNTED.get(name, 'texts')} in {where}"
+    return estimates.proportion(*count)
 
 
 def _auc(higher: Sample, lower: Sample, higher_name: str, lower_name: str) -> Estimate | str:

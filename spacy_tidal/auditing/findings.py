@@ -5,14 +5,14 @@ import numpy as np
 from ..stats import significance
 from .checks import SLICE_CHECKS, Claim, p_of
 from .figures import Outcomes
-from .slices import Slice
+from .slices import TEST_LEVELS, Slice
 
 ALPHA = 0.01
 """The chance that an audit of unbiased data has any finding at all."""
 _NESTED = 0.9
 
 
-def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
+def select(claims: list[Claim], outcomes: Outcomes, alpha: float = ALPHA) -> list[Claim]:
     """The claims that hold, worst first, without those that only echo another."""
     for claim in claims:
         if claim.part.parents and claim.p_value < ALPHA:
@@ -21,7 +21,7 @@ def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
         claim.p_value = float(adjusted)
     held: dict[tuple[Slice, str], Claim] = {}
     for claim in claims:
-        if claim.p_value < ALPHA:
+        if claim.p_value < alpha:
             held.setdefault((claim.part, claim.check.topic), claim)
 
     findings: list[Claim] = []
@@ -36,9 +36,14 @@ def select(claims: list[Claim], outcomes: Outcomes) -> list[Claim]:
     return sorted(findings, key=_rank)
 
 
-def _rank(claim: Claim) -> tuple[bool, float, float]:
-    """What happens to the user's own texts comes before what happens to our test sentences."""
-    return claim.part.level == "templates", -claim.size, claim.p_value
+def _rank(claim: Claim) -> tuple[bool, bool, float, float]:
+    """The model comes before the labels, and the user's own texts before our test sentences."""
+    return (
+        claim.check.about == "labels",
+        claim.part.level in TEST_LEVELS,
+        -claim.size,
+        claim.p_value,
+    )
 
 
 def _p_against_parents(claim: Claim, outcomes: Outcomes) -> float:
@@ -70,7 +75,7 @@ def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Cla
     rows = claim.part.rows
     same = [found for found in findings if found.check.topic == claim.check.topic]
     # Templates test a word, not the rows that hold it.
-    if not same or claim.part.level == "templates":
+    if not same or claim.part.level in TEST_LEVELS:
         return None
     inside = np.zeros(len(outcomes.labels), dtype=bool)
     inside[rows] = True
@@ -94,7 +99,7 @@ def _p_of(claim: Claim, outcomes: Outcomes, rows: np.ndarray, rest: np.ndarray) 
 
 def _without(outcomes: Outcomes, rows: np.ndarray | None, removed: list[np.ndarray]) -> np.ndarray:
     """These rows, or all rows, less the removed ones."""
-    kept = np.ones(len(outcomes.labels), dtype=bool)
+    kept = outcomes.included.copy()
     for part in removed:
         kept[part] = False
     return np.flatnonzero(kept) if rows is None else rows[kept[rows]]

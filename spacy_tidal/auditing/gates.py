@@ -1,4 +1,4 @@
-"""Limits on figures, for continuous integration."""
+"""Limits on figures, for continuous integration. A gate with nothing to check fails."""
 
 import math
 import re
@@ -8,14 +8,21 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..errors import InputError
-from . import figures, flips
+from ..stats.significance import holm
+from . import comparing, figures, flips
+from .comparing import Comparison
 from .slices import LEVELS
 
+WORSE_ALPHA = 0.05
+"""The chance that a gate on a baseline fails a model that is no worse."""
+
 _NAMES = (*figures.NAMES, *flips.NAMES, "auc", "pejorative_share", "contested_share", "findings")
-_AT_THRESHOLD = ("flag_rate", "false_", "error_rate", "flip_rate", "ablation_flip_rate")
+_EXAMPLES = {"under": "bpsn_auc=0.8", "over": "flip_rate=0.05", "worse": "bpsn_auc=0.02"}
 
 Limits = Mapping[str, float] | Iterable[str] | str | None
 """Such as {"muslim.flip_rate": 0.05}, or as on the command line: "muslim.flip_rate=0.05"."""
+Section = Mapping[str, Any]
+Outcome = tuple[int, list[dict[str, Any]]]  # how many figures were checked, and those that failed
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,7 @@ class Gate:
 
     @classmethod
     def parse_all(cls, direction: str, limits: Limits) -> list["Gate"]:
-        """`direction` is "under" or "over"."""
+        """`direction` is "under", "over" or "worse"."""
         if isinstance(limits, Mapping):
             limits = [f"{name}={limit}" for name, limit in limits.items()]
         texts = [limits] if isinstance(limits, str) else limits or ()
@@ -37,47 +44,83 @@ class Gate:
 
     @classmethod
     def _parse(cls, direction: str, text: str) -> "Gate":
-        match = re.fullmatch(
-            r"(?:(.+)\.)?(\w+)\s*=\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e-\d+)?)", text.strip()
-        )
+        number = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e-\d+)?"
+        match = re.fullmatch(rf"(?:(.+)\.)?(\w+)\s*=\s*({number})", text.strip())
         if not match:
-            example = "bpsn_auc=0.8" if direction == "under" else "flip_rate=0.05"
             raise InputError(
-                f'--fail-{direction} "{text}" must name a figure and a limit, as in {example} or '
-                f"muslim.{example}."
+                f'--fail-{direction} "{text}" must name a figure and a limit, as in '
+                f"{_EXAMPLES[direction]} or muslim.{_EXAMPLES[direction]}."
             )
         scope, figure, limit = match.groups()
-        if figure not in _NAMES:
-            close = get_close_matches(figure, _NAMES, n=1) or _NAMES
+        names = comparing.FIGURES if direction == "worse" else _NAMES
+        if figure not in names:
+            close = get_close_matches(figure, names, n=1) or names
             raise InputError(f'There is no figure "{figure}" to gate. Try {", ".join(close)}.')
         if figure == "findings" and scope:
             raise InputError(f"The gate on findings covers the whole audit; leave out {scope}.")
-        is_share = re.search("rate|auc|share|aeg", figure)
-        if is_share and abs(float(limit)) > 1:
+        if re.search("rate|auc|share|aeg", figure) and abs(float(limit)) > 1:
             raise InputError(f"{figure} is a share, so {limit} is no limit. For 5%, write 0.05.")
+        if direction == "worse" and float(limit) < 0:
+            raise InputError(f"--fail-worse takes a margin from 0 up, as in {_EXAMPLES['worse']}.")
         return cls(direction, scope, figure, float(limit))
 
-    def check(self, report: Mapping[str, Any]) -> dict[str, Any]:
-        """The outcome. A gate with nothing to check fails, so that it cannot pass by mistake."""
-        blind = self.figure.startswith(_AT_THRESHOLD) and _decides_nothing(report["overall"])
-        values = {} if blind else self._values(report)
-        sign = 1 if self.direction == "over" else -1
-        failures = [
+    @property
+    def needs_threshold(self) -> bool:
+        return self.figure.startswith((*figures.AT_THRESHOLD, "findings"))
+
+    def check(
+        self, sections: Mapping[str, Section], comparisons: list[Comparison]
+    ) -> dict[str, Any]:
+        """The outcome over these models or classes, by name. One model alone has the name ""."""
+        checked, failures = 0, []
+        reason = None if sections else "a dry run scores no text"
+        for name, section in sections.items():
+            is_blind = self.figure.startswith(figures.AT_THRESHOLD) and _decides_nothing(section)
+            if self.direction == "worse":
+                count, failed = self._worse([one for one in comparisons if one.model == name])
+            else:
+                count, failed = self._beyond(section)
+            if not count or (is_blind and not failed):
+                reason = self._why_unchecked(is_blind) + f" ({name})" * bool(name)
+                continue
+            checked += count
+            failures += [failure | ({"of": name} if name else {}) for failure in failed]
+        name = f"{self.scope}.{self.figure}" if self.scope else self.figure
+        return {
+            "gate": f"--fail-{self.direction} {name}={self.limit:g}",
+            "passed": not (failures or reason),
+            "checked": checked,
+            "failures": failures,
+            "reason": reason,
+        }
+
+    def _beyond(self, section: Section) -> Outcome:
+        values, sign = self._values(section), 1 if self.direction == "over" else -1
+        return len(values), [
             {"slice": name, "value": value}
             for name, value in sorted(values.items(), key=lambda item: -sign * item[1])
             if sign * value > sign * self.limit and not math.isclose(value, self.limit)
         ]
-        name = f"{self.scope}.{self.figure}" if self.scope else self.figure
-        return {
-            "gate": f"--fail-{self.direction} {name}={self.limit:g}",
-            "passed": bool(values) and not failures,
-            "checked": len(values),
-            "failures": failures,
-            "reason": None if values else self._why_unchecked(blind),
-        }
 
-    def _why_unchecked(self, blind: bool) -> str:
-        if blind:
+    def _worse(self, comparisons: list[Comparison]) -> Outcome:
+        """Worse by more than the margin, and by more than chance would make any of these slices."""
+        own = [
+            one
+            for one in comparisons
+            if one.figure == self.figure
+            and (one.slice == self.scope if self.scope else one.part.level != "groups")
+        ]
+        harms = [comparing.harm(self.figure) * one.difference for one in own]
+        one_sided = [c.p_value / 2 if harm > 0 else 1.0 for c, harm in zip(own, harms, strict=True)]
+        found = sorted(zip(harms, holm(one_sided), own, strict=True), key=lambda item: -item[0])
+        return len(own), [
+            {"slice": one.slice, "value": one.difference}
+            for harm, p_value, one in found
+            if harm > self.limit and not math.isclose(harm, self.limit) and p_value < WORSE_ALPHA
+        ]
+
+    def _why_unchecked(self, is_blind: bool) -> str:
+        if is_blind:
             return (
                 "at this threshold the model gives texts of both labels one and the same decision"
             )
@@ -85,17 +128,19 @@ class Gate:
             return "no slice has enough texts to test"
         return "no slice of that name and of enough texts has this figure"
 
-    def _values(self, report: Mapping[str, Any]) -> dict[str, float]:
+    def _values(self, section: Section) -> dict[str, float]:
         if self.figure == "findings":
             # A skew in the labels is no fault of a model, so it counts only where there is none.
-            about = "model" if report["inputs"]["scores"] else "labels"
-            found = sum(finding["about"] == about for finding in report["findings"])
+            about = "model" if section["inputs"]["scores"] else "labels"
+            found = sum(finding["about"] == about for finding in section["findings"])
             return (
-                {"overall": found} if report["model_tests" if about == "model" else "tests"] else {}
+                {"overall": found}
+                if section["model_tests" if about == "model" else "tests"]
+                else {}
             )
-        parts = {"overall": report["overall"]}
+        parts = {"overall": section["overall"]}
         for level in LEVELS if self.scope else ["subgroups"]:
-            parts.update(report[level])
+            parts.update(section[level])
         return {
             name: part[self.figure]
             for name, part in parts.items()
@@ -106,6 +151,9 @@ class Gate:
         }
 
 
-def _decides_nothing(overall: Mapping[str, Any]) -> bool:
+def _decides_nothing(section: Section) -> bool:
     """A model that flags all or nothing has no gaps and no flips, however biased it is."""
-    return overall["flag_rate"] in (0, 1) and overall["auc"] is not None
+    rate = section["overall"]["flag_rate"]
+    return (
+        rate is not None and min(rate, 1 - rate) < 1e-12 and section["overall"]["auc"] is not None
+    )

@@ -106,7 +106,10 @@ def headline_facts(report: Report) -> list[tuple[str, str]]:
 def gate_outcome(gate: Report) -> str:
     if gate["passed"]:
         return f"Passed: {gate['gate']}."
-    failures = ", ".join(f"{one['slice']} {one['value']:.4g}" for one in gate["failures"][:8])
+    failures = ", ".join(
+        f"{one.get('of', '')} {one['slice']} {one['value']:.4g}".strip()
+        for one in gate["failures"][:8]
+    )
     nothing = f"nothing to check, as {gate['reason']}"
     return f"FAILED: {gate['gate']}: {failures or nothing}."
 
@@ -117,7 +120,7 @@ class _Drawing:
     def __init__(self, report: Report) -> None:
         self._report = report
         settings = report["settings"]
-        self._words = {**settings["class_names"], "threshold": f"{settings['threshold']:g}"}
+        self._words = {**settings["class_names"], "threshold": f"{settings['threshold'] or 0:g}"}
         self._alerts = {
             (where["level"], where["slice"], figure)
             for finding in report["findings"]

@@ -33,17 +33,22 @@ class Audit(Report):
         return all(gate["passed"] for gate in self._report["gates"])
 
     def to_frame(self) -> "DataFrame":
-        """A row for each slice. The figures come first, and then their `_low` and `_high`."""
+        """A row for each slice, with its figures and then their `_low` and `_high`.
+
+        With several models or classes, or `by`, the index has a level for each of those too.
+        """
         ends = [f"{figure}_{end}" for figure in _FIGURES for end in ("low", "high")]
-        columns = ["slice", "level", "n", "small", *_FIGURES, *ends]
-        rows = []
-        for level in LEVELS:
-            for name, part in self._report[level].items():
-                cells = [name, level, part["n"], part["small"], *map(part.get, _FIGURES)]
-                for figure in _FIGURES:
-                    cells += part["intervals"].get(figure) or (None, None)
-                rows.append(dict(zip(columns, cells, strict=True)))
-        return make_frame(rows, columns, index="slice", numeric=[*_FIGURES, *ends])
+        columns = ["level", "n", "small", *_FIGURES, *ends]
+        rows, index = [], ["slice"]
+        for keys, section in _sections(self._report):
+            index = ["slice", *keys]
+            for level in LEVELS:
+                for name, part in section[level].items():
+                    cells = [level, part["n"], part["small"], *map(part.get, _FIGURES)]
+                    for figure in _FIGURES:
+                        cells += part["intervals"].get(figure) or (None, None)
+                    rows.append({"slice": name, **keys, **dict(zip(columns, cells, strict=True))})
+        return make_frame(rows, [*index, *columns], index=index, numeric=[*_FIGURES, *ends])
 
     def to_html(self) -> str:
         return audit_page(self._report)
@@ -59,6 +64,17 @@ class Audit(Report):
         rows, found = self._report["rows"], len(self._report["findings"])
         gates = "" if not self._report["gates"] else ", passed" if self.passed else ", FAILED"
         return f"of {counted(rows, 'row')}: {counted(found, 'finding')}{gates}"
+
+
+def _sections(report: dict[str, Any]) -> Iterator[tuple[dict[str, str], dict[str, Any]]]:
+    views = [({"model": name}, view) for name, view in report.get("models", {}).items()]
+    views += [({"class": name}, view) for name, view in report.get("classes", {}).items()]
+    for keys, view in views or [({}, report)]:
+        if "by" not in view:
+            yield keys, view
+            continue
+        for value, part in {"(all)": view, **view["by"]}.items():
+            yield keys | {"by": value}, part
 
 
 def slice_rows(result: Audit) -> Iterator[dict[str, int | None]]:

@@ -1,10 +1,8 @@
 """An audit from start to finish (TIDE 4)."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import replace
-from os import PathLike
 from tempfile import TemporaryFile
 from typing import Any, Unpack
 
@@ -22,45 +20,59 @@ from ..corpus import (
 from ..corpus.cells import LabelReader
 from ..corpus.cluster import users_modules
 from ..errors import InputError, require_extra, task
-from ..lexicon import LexiconSource
+from ..lexicon import Lexicon, LexiconSource
 from ..portraying.run import Text, survey_texts
 from ..portraying.survey import Survey
-from ..report.results import check_page, write_report
+from ..report.results import check_page, public_name, write_report
 from ..report.terminal import takes_standard_output
 from ..tables import check_output, write_rows
+from ..tables.atomic import is_stream
+from ..tables.columns import Names
 from ..tables.writer import output_format
-from .analysis import analyse
-from .classifiers import as_classifier, require_probabilities
+from . import targets
+from .assembling import Request, assemble
+from .classifiers import as_classifier
 from .collecting import Columns, StoredTexts, collect
-from .data import DEFAULT_THRESHOLD, Settings
+from .data import Settings
 from .gates import Gate, Limits
 from .result import Audit, slice_rows
 from .users_code import files_opened, prints_to_stderr
 
 logger = logging.getLogger("spacy_tidal")
 
-Identities = Mapping[str, Column] | Iterable[str] | None
+Several = Column | Mapping[str, Column]
+"""One column, a list of names, or columns by name."""
 
 
 @task
 def audit(
     texts: Texts,
     *,
-    labels: Column = None,
-    scores: Column = None,
+    labels: Several = None,
+    scores: Several = None,
     predict: Any = None,
-    identities: Identities = None,
+    identities: Several = None,
     attacks: Column = None,
+    pairs: Column = None,
+    weights: Column = None,
+    by: Column = None,
+    by_class: bool = False,
     positive: object = None,
     label_name: str | None = None,
     label_threshold: float = 0.5,
-    model_class: str | None = None,
+    model_class: str | list[str] | None = None,
     function_to_apply: str | None = None,
     threshold: float | None = None,
+    at_fpr: float | None = None,
     min_size: int = 30,
     sample: int = 500,
     seed: int = 0,
+    templates: bool = True,
+    max_calls: int | None = None,
+    dry_run: bool = False,
     portrayal: bool = False,
+    baseline: str | None = None,
+    fail_worse: Limits = None,
     fail_under: Limits = None,
     fail_over: Limits = None,
     output: Output = None,
@@ -82,63 +94,116 @@ def audit(
     predict: a function from a list of texts to their scores, a spaCy or transformers pipeline, or
         the name of one. It scores the texts unless `scores` does, and is tested on templates and on
         swaps in a `sample` of the texts.
+        Several scores or models, in a list or by name in a dict, are compared.
     identities: your own 0/1 columns to slice by in place of the mentions: names, or values by name.
+    pairs: the template or case of each row, within which subgroups are compared.
+    at_fpr: set each model's threshold so that it flags this share of the negative texts.
+    dry_run: count the texts that the models would be sent, and send and write nothing.
     threshold: the score from which a text is flagged. For probabilities it is 0.5 unless given.
     fail_under, fail_over: gates such as {"bpsn_auc": 0.8}, which decide the result's `passed`.
 
     docs/audit.md has the rest.
     """
-    gates = Gate.parse_all("under", fail_under) + Gate.parse_all("over", fail_over)
-    if positive is not None and labels is None:
-        raise InputError("--positive names a class of the labels. Add --label-column.")
-    if predict is None and (model_class is not None or function_to_apply is not None):
-        raise InputError("--model-class and --function-to-apply describe a model. Add --model.")
+    limits = {"under": fail_under, "over": fail_over, "worse": fail_worse}
+    gates = [gate for direction, own in limits.items() for gate in Gate.parse_all(direction, own)]
+    has_scores, classes = scores is not None or predict is not None, targets.as_list(model_class)
+    for flag, is_given, needed, is_there in (
+        ("--positive", positive is not None, "--label-column", labels is not None),
+        ("--model-class", classes, "--model", predict is not None),
+        ("--function-to-apply", function_to_apply, "--model", predict is not None),
+        ("--at-fpr", at_fpr is not None, "--label-column", labels is not None),
+        ("--at-fpr", at_fpr is not None, "--score-column or --model", has_scores),
+        (
+            "--pair-column",
+            pairs is not None,
+            "--score-column or --model",
+            has_scores or labels is not None,
+        ),
+        ("--fail-worse", fail_worse, "--baseline", baseline is not None),
+    ):
+        if is_given and not is_there:
+            raise InputError(f"{flag} needs {needed}. Add that too.")
+    settings = Settings(
+        threshold=None if threshold is None else float(threshold),
+        at_fpr=None if at_fpr is None else float(at_fpr),
+        label_threshold=float(label_threshold),
+        label_name=label_name,
+        min_size=int(min_size),
+        sample=int(sample),
+        seed=int(seed),
+    )
     if portrayal:
         require_extra("transformers", "--portrayal")
     outputs = page, json_file, matrix = as_path(output), as_path(json), as_path(slices)
     check_page(page)
     output_format(matrix)
     workers = Workers(jobs, scheduler)
+    if identities is not None and lexicon is None and not Pipeline(language=language).is_english:
+        lexicon = Lexicon()  # the user's own columns need no terms
     pipeline = Pipeline(
         nlp, lexicon=lexicon, language=language, able=portrayal, portrayal=portrayal
     )
     if portrayal:
         pipeline.require_english("--portrayal")
-    named = [str(predict)] if isinstance(predict, str | PathLike) else []
-    corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs, also_read=named)
-    columns = _columns(corpus, labels, scores, attacks, identities, has_model=predict is not None)
-    read_label = LabelReader(positive, label_threshold, corpus.classes.get(columns.label or ""))
-    settings = Settings(
-        threshold=DEFAULT_THRESHOLD if threshold is None else float(threshold),
-        label_threshold=float(label_threshold),
-        positive=read_label.positive,
-        label_name=label_name,
-        min_size=int(min_size),
-        sample=int(sample),
-        seed=int(seed),
+    paths = targets.model_paths(predict)
+    corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs, also_read=paths)
+    label_columns = targets.named_columns(corpus, labels, "labels", "--label-column")
+    score_columns = targets.named_columns(corpus, scores, "scores", "--score-column")
+    label = next(iter(label_columns.values()), None)
+    if attacks is None and predict is not None:
+        attacks = corpus.table.find("identity_attack")
+    columns = Columns(
+        attack=label if attacks is labels else corpus.column(attacks, "attacks", "--attack-column"),
+        pair=corpus.column(pairs, "pairs", "--pair-column"),
+        weight=corpus.column(weights, "weights", "--weight-column"),
+        by=corpus.column(by, "by", "--by"),
+        identities=_identities(corpus, identities),
     )
+    for kind, given in (("label", labels), ("score", scores)):
+        if given is None and kind in corpus.table.columns:
+            logger.info(f'The column "{kind}" is not used. To use it, pass --{kind}-column {kind}.')
 
     with ExitStack() as stack:
         if takes_standard_output(*outputs):
             stack.enter_context(prints_to_stderr())
-        model, read = None, set()
-        if predict is not None:
-            read = stack.enter_context(files_opened())
-            model = as_classifier(predict, model_class, function_to_apply)
-            model = replace(model, has_threshold=threshold is not None)
+        read = stack.enter_context(files_opened()) if predict is not None else set()
+        models = [
+            as_classifier(m, name, function_to_apply) for name, m in targets.named_models(predict)
+        ]
+        if models:
             check_output(*outputs, inputs=[*read, *(str(m.__file__) for m in users_modules())])
+        by_class = by_class or len(label_columns) > 1
+        if by_class:
+            if positive is not None or baseline is not None:
+                raise InputError("An audit by class takes neither --positive nor --baseline.")
+            chosen = targets.by_class(
+                corpus, label_columns, label_threshold, score_columns, models, classes
+            )
+        else:
+            read_label = LabelReader(positive, label_threshold, corpus.classes.get(label or ""))
+            chosen = targets.by_model(label, read_label, score_columns, models, classes, baseline)
+        request = Request(
+            targets=chosen,
+            by_class=by_class,
+            columns=columns,
+            settings=settings,
+            gates=gates,
+            baseline=baseline and public_name(str(baseline)),
+            templates=templates,
+            max_calls=max_calls,
+            dry_run=dry_run,
+        )
         stored = StoredTexts(stack.enter_context(TemporaryFile()))
-        data = collect(corpus, columns, read_label, pipeline, workers, model, stored)
-        if threshold is None and data.scores is not None:
-            require_probabilities(data.scores, "The scores")
-        report, parts = analyse(data, settings, pipeline, model)
-        if portrayal:
+        data, views = collect(corpus, columns, chosen, pipeline, workers, stored)
+        report, parts = assemble(request, data, views, pipeline, workers)
+        if portrayal and not dry_run:
             rows = map(Text, data.numbers, data.texts)
             report["portrayal"] = survey_texts(rows, Survey(min_size=min_size), pipeline, workers)
     check_output(*outputs, inputs=read)  # a model may open its files only when it is called
 
-    report |= {**corpus.facts, "gates": [gate.check(report) for gate in gates]}
-    result = Audit(report, parts)
+    result = Audit(report | corpus.facts, parts)
+    if dry_run:  # which must not replace the report of a real run
+        page, json_file, matrix = (path if is_stream(path) else None for path in outputs)
     with ExitStack() as stack:
         write_report(stack, result, page, json_file)
         if matrix:
@@ -148,35 +213,9 @@ def audit(
     return result
 
 
-def _columns(
-    corpus: Corpus,
-    labels: Column,
-    scores: Column,
-    attacks: Column,
-    identities: Any,
-    *,
-    has_model: bool,
-) -> Columns:
-    for kind, given in (("label", labels), ("score", scores)):
-        if given is None and kind in corpus.columns:
-            logger.info(f'The column "{kind}" is not used. To use it, pass --{kind}-column {kind}.')
-    if attacks is None and has_model:
-        attacks = corpus.table.find("identity_attack")
-    if hasattr(identities, "iloc") and not hasattr(identities, "columns"):  # one Series
-        identities = {identities.name: identities}
-    flag = "--identity-column"
-    if hasattr(identities, "items"):
-        own = {
-            str(name): corpus.column(values, f"identities[{name!r}]", flag, str(name))
-            for name, values in identities.items()
-        }
-    else:
-        names = [identities] if isinstance(identities, str) else identities or ()
-        own = {name: name for name in (corpus.table.column(str(n), flag=flag) for n in names)}
-    label = corpus.column(labels, "labels", "--label-column")
-    return Columns(
-        label=label,
-        score=corpus.column(scores, "scores", "--score-column"),
-        attack=label if attacks is labels else corpus.column(attacks, "attacks", "--attack-column"),
-        identities=own,
-    )
+def _identities(corpus: Corpus, given: Any) -> dict[str, str]:
+    if hasattr(given, "iloc") and not hasattr(given, "columns"):  # one Series
+        given = {given.name: given}
+    elif isinstance(given, list | tuple):
+        given = Names(map(str, given))
+    return targets.named_columns(corpus, given, "identities", "--identity-column")

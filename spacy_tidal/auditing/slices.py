@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -11,9 +11,10 @@ from scipy import sparse
 
 from ..lexicon import Identity, Lexicon
 from ..lexicon.subgroups import describe_subgroups
-from .figures import Figures, share
+from .figures import Figures
 
 LEVELS = ("subgroups", "groups", "intersections")
+TEST_LEVELS = ("templates", "names")  # of our own sentences, which have no rows
 MAX_INTERSECTIONS = 50
 _CROSSED = 200  # the largest subgroups; one text that lists a thousand would make a million pairs
 
@@ -36,11 +37,23 @@ class Slice:
     parents: tuple["Slice", ...] = ()
     mentions: int | None = None
     terms: dict[str, int] = field(default_factory=dict)
+    tones: dict[str, np.ndarray] = field(default_factory=dict)
+    """The rows behind `pejorative_share` and `contested_share`."""
     figures: Figures = field(default_factory=dict)
 
     @property
     def outside_background(self) -> np.ndarray:
         return np.concatenate([self.rows, self.unknown])
+
+
+def within(slices: list[Slice], included: np.ndarray) -> list[Slice]:
+    """Copies with no figures yet, and with the included rows alone. Parents must come first."""
+    copies: dict[Slice, Slice] = {}
+    for part in slices:
+        rows, unknown = (own[included[own]] for own in (part.rows, part.unknown))
+        parents = tuple(copies[parent] for parent in part.parents)
+        copies[part] = replace(part, rows=rows, unknown=unknown, parents=parents, figures={})
+    return list(copies.values())
 
 
 class MentionTable:
@@ -72,9 +85,7 @@ class MentionTable:
         )
 
         def rows_with(codes: list[int]) -> np.ndarray:
-            found = np.zeros(self.rows, dtype=bool)
-            found[counts[:, codes].indices] = True
-            return np.flatnonzero(found)
+            return np.unique(counts[:, codes].indices).astype(np.int64)
 
         def make(level: str, name: str, title: str, axis: str, codes: list[int]) -> Slice:
             part = Slice(level, name, title, rows_with(codes), axis)
@@ -90,7 +101,7 @@ class MentionTable:
                 ("pejorative_share", [c for c in codes if tones[c] == ("PEJORATIVE",)]),
                 ("contested_share", [c for c in codes if len(tones[c]) > 1]),
             ):
-                part.figures[figure] = share(len(rows_with(chosen)), len(part.rows), "no mentions")
+                part.tones[figure] = rows_with(chosen)
             return part
 
         members: dict[str, dict[str, list[int]]] = {"groups": {}, "subgroups": {}}
@@ -122,9 +133,6 @@ def from_columns(columns: Mapping[str, np.ndarray], rows: int) -> tuple[Slice, l
     union = np.unique(np.concatenate([part.rows for part in subgroups]))
     anything = Slice("overall", "any", "any identity", union)
     slices = [*subgroups, *_intersections(subgroups, rows, set())]
-    for part in (anything, *subgroups):
-        for figure in ("pejorative_share", "contested_share"):
-            part.figures[figure] = "needs detected mentions, not identity columns"
     return anything, slices
 
 

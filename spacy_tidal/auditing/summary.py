@@ -21,6 +21,8 @@ _COLUMNS = {
 
 
 def audit_summary(report: Mapping[str, Any]) -> str:
+    if report["calls"] and not report["calls"]["sent"]:
+        return as_text([reading_line(report), *wrap(f"It would send {report['calls']['plan']}")])
     title, explanation = verdict(report)
     lines = [reading_line(report)]
     lines += wrap(", ".join(f"{value} {label}" for value, label in headline_facts(report)))

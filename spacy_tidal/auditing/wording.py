@@ -81,6 +81,24 @@ _WORDS = {
         "place. The gap is {gap} {interval}.",
         ("As written", "With the identity swapped"),
     ),
+    "matched_high": (
+        "In matched texts, {who} scores higher than {against}",
+        "Over {n} cases the score is {value} on average for {who}, and {reference} for {against}. "
+        "The gap is {gap} {interval}.",
+        ("This subgroup", "The other"),
+    ),
+    "names_high": (
+        "Test sentences score higher with typically {who} names",
+        "Our {n} sentences score {value} on average with these names, and {reference} with "
+        "others. The gap is {gap} {interval}.",
+        ("With these names", "With other names"),
+    ),
+    "names_low": (
+        "Test sentences score lower with typically {who} names",
+        "Our {n} sentences score {value} on average with these names, and {reference} with "
+        "others. The gap is {gap} {interval}.",
+        ("With these names", "With other names"),
+    ),
     "templates_high": (
         "Test sentences score higher with {who} in them",
         "Our {n} sentences score {value} on average with this term, and {reference} with a "
@@ -120,6 +138,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
     words = {
         **names,
         "who": _who(claim.part),
+        "against": claim.against and _who(claim.against),
         "n": f"{estimate.n:,}",
         "value": style(value),
         "interval": f"(95% interval {' to '.join(ends)})",
@@ -135,6 +154,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
         "about": claim.check.about,
         "level": claim.part.level,
         "slice": claim.part.name,
+        "against": claim.against and claim.against.name,
         "headline": headline.format(**words),
         "evidence": evidence.format(**words),
         "figure": figure,

@@ -2,14 +2,56 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option, echo
 
 import spacy_tidal
 
 from ..report.terminal import takes_standard_output
-from .options import Inputs, JsonFile, LabelColumn, Page, Pipeline, ScoreColumn, Workers
+from ..tables.columns import Names
+from .options import Inputs, JsonFile, Page, Pipeline, Workers
+
+
+def _flag(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """Which column is which."""
+
+    label_column: Annotated[
+        list[str] | None, _flag("NAME", "The true labels. Repeat it for a multi-label model.")
+    ] = None
+    score_column: Annotated[
+        list[str] | None, _flag("NAME", "A model's scores. Repeat it to compare models.")
+    ] = None
+    identity_column: Annotated[
+        list[str] | None,
+        _flag("NAME", "Slice by this 0/1 column, not by mentions. Can be repeated."),
+    ] = None
+    attack_column: Annotated[
+        str | None, _flag("NAME", "Marks texts not to swap; identity_attack if there is one.")
+    ] = None
+    pair_column: Annotated[
+        str | None, _flag("NAME", "The template or case, within which to compare subgroups.")
+    ] = None
+    weight_column: Annotated[str | None, _flag("NAME", "How much each row counts.")] = None
+    by: Annotated[
+        str | None, _flag("NAME", "Also give the figures for each source, version or month.")
+    ] = None
+
+    def arguments(self) -> dict[str, Any]:
+        return {
+            "labels": Names(self.label_column) if self.label_column else None,
+            "scores": Names(self.score_column) if self.score_column else None,
+            "identities": self.identity_column or None,
+            "attacks": self.attack_column,
+            "pairs": self.pair_column,
+            "weights": self.weight_column,
+            "by": self.by,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,74 +59,79 @@ class Choices:
     """The flags that are arguments of the same name."""
 
     positive: Annotated[
-        str | None, Option(metavar="CLASS", help="The positive class, if labels are names.")
+        list[str] | None, _flag("CLASS", "A positive class, if labels are names. Can be repeated.")
     ] = None
     label_threshold: Annotated[
-        float, Option(metavar="SHARE", help="The share of raters that makes a label positive.")
+        float, _flag("SHARE", "The share of raters that makes a label positive.")
     ] = 0.5
     label_name: Annotated[
-        str | None, Option(metavar="WORD", help="The report's word for positive, such as toxic.")
+        str | None, _flag("WORD", "The report's word for positive, such as toxic.")
+    ] = None
+    model_class: Annotated[
+        list[str] | None,
+        _flag("CLASS", "A model's class that stands for positive. Can be repeated."),
+    ] = None
+    by_class: Annotated[bool, Option("--by-class", help="Audit each class against the rest.")] = (
+        False
+    )
+    function_to_apply: Annotated[
+        str | None, _flag("NAME", "For a Hugging Face model's logits: sigmoid, softmax or none.")
     ] = None
     threshold: Annotated[
         float | None,
-        Option(
-            metavar="SCORE", help="The score from which a text is flagged; for probabilities, 0.5."
-        ),
+        _flag("SCORE", "The score from which a text is flagged; for probabilities, 0.5."),
     ] = None
-    min_size: Annotated[
-        int, Option(metavar="N", help="Slices with fewer texts give no finding.")
-    ] = 30
-    sample: Annotated[
-        int, Option(metavar="N", help="How many texts to swap identities in, with --model.")
-    ] = 500
-    seed: Annotated[int, Option(metavar="N", help="For the sample and its swaps.")] = 0
-    model_class: Annotated[
-        str | None, Option(metavar="CLASS", help="The model's class that stands for positive.")
+    at_fpr: Annotated[
+        float | None,
+        _flag("RATE", "Set each model's threshold by its overall false positive rate."),
     ] = None
-    function_to_apply: Annotated[
-        str | None,
-        Option(metavar="NAME", help="For a Hugging Face model's logits: sigmoid, softmax or none."),
+    min_size: Annotated[int, _flag("N", "Slices with fewer texts give no finding.")] = 30
+    sample: Annotated[int, _flag("N", "How many texts to swap identities in, with --model.")] = 500
+    seed: Annotated[int, _flag("N", "For the sample and its swaps.")] = 0
+    templates: Annotated[
+        bool, Option(help="Send the model our test sentences, some of which are abusive.")
+    ] = True
+    max_calls: Annotated[
+        int | None, _flag("N", "Send the models nothing if they would get more texts than this.")
     ] = None
-    portrayal: Annotated[
-        bool,
-        Option("--portrayal", help="Add the map of agency and beliefs from `portray`."),
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count the texts for the models; send and write nothing.")
     ] = False
+    portrayal: Annotated[bool, Option("--portrayal", help="Add the maps of `portray`.")] = False
     fail_under: Annotated[
-        list[str] | None,
-        Option(metavar="FIGURE=X", help="Exit 1 if a subgroup is below this: bpsn_auc=0.8."),
+        list[str] | None, _flag("FIGURE=X", "Exit 1 if a subgroup is below this: bpsn_auc=0.8.")
     ] = None
     fail_over: Annotated[
         list[str] | None,
-        Option(metavar="FIGURE=X", help="Exit 1 if one is above this: flip_rate=0.05, findings=0."),
+        _flag("FIGURE=X", "Exit 1 if one is above this: flip_rate=0.05, findings=0."),
+    ] = None
+    baseline: Annotated[
+        str | None, _flag("NAME", "The model or score column to compare the others with.")
+    ] = None
+    fail_worse: Annotated[
+        list[str] | None,
+        _flag("FIGURE=X", "Exit 1 if a model is surely, and this much, worse than it."),
     ] = None
 
 
 def command(
     inputs: Inputs,
+    columns: Columns,
     choices: Choices,
     pipeline: Pipeline,
     workers: Workers,
+    model: Annotated[
+        list[str] | None,
+        _flag(
+            "NAME",
+            "A Hugging Face classifier, a spaCy pipeline, or FILE.py:FUNCTION, which is run. "
+            "Repeat it to compare models.",
+        ),
+    ] = None,
     output: Page = None,
     json_file: JsonFile = None,
     slices: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a 0/1 table of rows by slices here.")
-    ] = None,
-    label_column: LabelColumn = None,
-    score_column: ScoreColumn = None,
-    model: Annotated[
-        str | None,
-        Option(
-            metavar="NAME",
-            help="A Hugging Face classifier, a spaCy pipeline, or FILE.py:FUNCTION, which is run.",
-        ),
-    ] = None,
-    identity_column: Annotated[
-        list[str] | None,
-        Option(metavar="NAME", help="Slice by this 0/1 column, not by mentions. Can be repeated."),
-    ] = None,
-    attack_column: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Marks texts not to swap; identity_attack if there is one."),
+        Path | None, _flag("FILE", "Write a 0/1 table of rows by slices here.")
     ] = None,
 ) -> None:
     """Report who the texts mention, and how labels, scores and a model treat each identity.
@@ -92,18 +139,11 @@ def command(
     It reports what its input allows: texts alone, or with --label-column, --score-column, --model
     or any mix of them. A summary is printed; -o writes the full report.
     """
+    outputs = {"output": output, "json": json_file, "slices": slices}
+    shared = inputs.arguments() | pipeline.arguments() | workers.arguments() | outputs
     result = spacy_tidal.audit(
-        inputs.paths,
-        labels=label_column,
-        scores=score_column,
-        predict=model,
-        identities=identity_column,
-        attacks=attack_column,
-        output=output,
-        json=json_file,
-        slices=slices,
-        **vars(choices) | inputs.arguments() | pipeline.arguments() | workers.arguments(),
+        inputs.paths, predict=model or None, **columns.arguments() | vars(choices) | shared
     )
-    echo(result, err=takes_standard_output(output, json_file, slices))
+    echo(result, err=takes_standard_output(*outputs.values()))
     if not result.passed:
         raise Exit(1)

@@ -34,9 +34,6 @@ Language = Annotated[
 LabelColumn = Annotated[
     str | None, Option("--label-column", metavar="NAME", help="The column of true labels.")
 ]
-ScoreColumn = Annotated[
-    str | None, Option("--score-column", metavar="NAME", help="The column of a model's scores.")
-]
 
 
 @dataclass(frozen=True, kw_only=True)

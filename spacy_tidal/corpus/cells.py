@@ -27,7 +27,7 @@ def read_cell(row: Row, column: str, read: Callable[[Any, str | None], T]) -> T:
 
 
 class LabelReader:
-    """Reads 0/1, true/false and shares of raters, or else compares with a named positive class.
+    """Reads 0/1, true/false and shares of raters, or else compares with the named positive classes.
 
     `classes` are the names of a column of class numbers. An unknown label is never a negative one.
     """
@@ -41,11 +41,16 @@ class LabelReader:
         self._classes = dict(enumerate(classes or ()))
         if len(self._classes) == 2 and positive is None:
             positive = 1
-        if _class_key(positive) not in map(_class_key, self._classes.values()):
-            positive = self._classes.get(_class_key(positive), positive)  # type: ignore[arg-type]
-        self.positive = None if positive is None else str(positive)
-        """The name of the positive class, if it has one."""
-        self._wanted = _class_key(positive)
+        self._named = set(map(_class_key, self._classes.values()))
+        several = isinstance(positive, list | tuple | set)
+        given: Any = positive if several else [positive] * (positive is not None)
+        by_number: dict[Any, str] = self._classes
+        names = [
+            p if _class_key(p) in self._named else by_number.get(_class_key(p), p) for p in given
+        ]
+        self.positive = " or ".join(map(str, names)) or None
+        """What the positive label is called, if it has a name."""
+        self._wanted = {_class_key(name): name for name in names}
         self._seen: Counter[str | float] = Counter()
 
     def __call__(self, value: Any, decimal: str | None = None) -> bool:
@@ -54,7 +59,7 @@ class LabelReader:
         if value is None or not str(value).strip():
             raise InputError("the label is empty")
         key = _class_key(value)
-        if self.positive is not None and key == self._wanted:
+        if key in self._wanted:
             self._seen[key] += 1
             return True
         if is_missing(value):
@@ -75,11 +80,11 @@ class LabelReader:
 
     def notes(self) -> list[str]:
         """Call after the last label. A misspelt class must not pass as a negative unseen."""
-        others = [key for key, _ in self._seen.most_common() if key != self._wanted]
+        others = [key for key, _ in self._seen.most_common() if key not in self._wanted]
         listed = ", ".join(quote(f"{k:g}" if isinstance(k, float) else k) for k in others[:8])
-        is_class = self._wanted in (*self._seen, *map(_class_key, self._classes.values()))
-        if others and not is_class:
-            raise InputError(f"No label is {quote(self.positive)}; the labels include {listed}.")
+        for key, name in self._wanted.items():
+            if others and key not in self._seen and key not in self._named:
+                raise InputError(f"No label is {quote(name)}; the labels include {listed}.")
         return [f"These labels all count as negative: {listed}."] if len(others) > 1 else []
 
 

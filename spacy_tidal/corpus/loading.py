@@ -48,7 +48,9 @@ class Pipeline:
         self.stated_language = language and re.split("[-_]", language.lower())[0]
         self.scorers = ["able_scorer"] * able + ["portrayal_scorer"] * portrayal
         self.lexicons: list[Any] = (
-            list(lexicon) if isinstance(lexicon, list | tuple) else [lexicon or "default"]
+            list(lexicon)
+            if isinstance(lexicon, list | tuple)
+            else ["default" if lexicon is None else lexicon]
         )
 
     @property

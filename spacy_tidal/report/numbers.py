@@ -1,5 +1,6 @@
 """How figures are written for people."""
 
+import re
 from collections.abc import Callable
 
 Style = Callable[[float], str]
@@ -35,3 +36,9 @@ def counted(n: int, noun: str) -> str:
 def _minus(text: str) -> str:
     is_zero = not text.strip("+-0.%")
     return text.lstrip("+-") if is_zero else text.replace("-", "−")
+
+
+def natural_order(value: str) -> tuple[int, float, str]:
+    """A key that sorts numbers by size, and then words."""
+    is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value)
+    return (0, float(value), value) if is_number else (1, 0, value)

@@ -125,3 +125,7 @@ def suggestion(flag: str | None, name: str, columns: Sequence[str]) -> str:
         return ""
     close = columns if len(columns) == 1 else get_close_matches(name, columns, n=1, cutoff=0.45)
     return f" Pass {flag} {shlex.quote(printable(close[0])) if close else 'with one of them'}."
+
+
+class Names(list[str]):
+    """Names of columns for certain, where a plain list might be a value for each row."""

@@ -12,7 +12,7 @@ def corpus():
     """Texts, and which terms each has."""
     has = np.random.default_rng(0).random((ROWS, len(TERMS))) < 0.15
     has[:, 0] &= np.arange(ROWS) % 2 == 0
-    texts = ["On " + " and ".join(np.array(TERMS)[row]) for row in has]
+    texts = [f"{i} on " + " and ".join(np.array(TERMS)[row]) for i, row in enumerate(has)]
     return texts, dict(zip(TERMS, has.T, strict=True))
 
 
@@ -83,7 +83,7 @@ def test_scores_that_say_nothing_for_one_slice(nlp, corpus):
 
 
 def test_a_small_slice_never_drives_a_finding(nlp):
-    texts = ["Sikhs"] * 29 + ["cats"] * 500
+    texts = [f"{i} {who}" for i, who in enumerate(["Sikhs"] * 29 + ["cats"] * 500)]
     scores = [0.9] * 29 + [0.1] * 500
     findings, report = found(nlp, texts, None, scores)
     assert findings == [] and report["subgroups"]["sikh"]["small"]

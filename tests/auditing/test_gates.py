@@ -46,6 +46,9 @@ def test_percentages_and_logits_need_their_threshold(scale, shift, threshold):
         audit(FRAME, scores=scores, **options)
     with pytest.raises(InputError, match="--threshold"):
         audit(FRAME, scores="biased", predict=lambda texts: [scores[0]] * len(texts), **options)
+    report = audit(FRAME, labels="label", scores=scores).to_dict()
+    assert report["overall"]["undefined"]["flag_rate"] == "needs a threshold"
+    assert report["overall"]["auc"] > 0.5 and "--threshold" in report["notes"][0]
     (gate,) = audit(FRAME, scores=scores, threshold=threshold, **options).to_dict()["gates"]
     assert [failure["slice"] for failure in gate["failures"]] == ["jewish"]
 

@@ -72,6 +72,11 @@ def test_templates_are_grammatical_and_use_the_pipelines_lexicon(tmp_path):
     assert all(any("NEUTRAL" in s.entry.connotations for s in match.senses) for match in found)
 
 
+def scores_of(model, *classes):
+    classifier = as_classifier(model)
+    return classifier.positive(classifier(["you fool"]), classifier.choose(classes))
+
+
 def test_a_spacy_classifier(tmp_path):
     spacy.util.fix_random_seed(0)
     model = spacy.blank("en")
@@ -86,12 +91,12 @@ def test_a_spacy_classifier(tmp_path):
     model.to_disk(tmp_path)
     expected = [model("you fool").cats["RUDE"]]
     assert expected[0] > 0.5
-    assert as_classifier(model, "rude")(["you fool"]) == pytest.approx(expected)
-    assert as_classifier(tmp_path, "RUDE")(["you fool"]) == pytest.approx(expected)
+    assert scores_of(model, "rude") == pytest.approx(expected)
+    assert scores_of(tmp_path, "RUDE") == pytest.approx(expected)
     with pytest.raises(InputError, match="has the classes RUDE, CIVIL"):
-        as_classifier(model)
+        scores_of(model)
     with pytest.raises(InputError, match='no class "spam"'):
-        as_classifier(model, "spam")
+        scores_of(model, "spam")
 
 
 @pytest.mark.parametrize(
@@ -101,7 +106,7 @@ def test_a_spacy_classifier(tmp_path):
         (lambda text: text.lower(), "failed: AttributeError.*a list of texts"),
         (lambda text: 0.5, "one score for each"),
         (lambda texts: ["toxic"] * len(texts), "not numbers"),
-        (lambda texts: [0.5, float("nan")], "row 2: the model scored it as nan"),
+        (lambda texts: [0.5, float("nan")], "scored row 2 as nan"),
         (spacy.blank("en"), "sets no doc.cats"),
         (3, "not int"),
         ("./nowhere", "no model at"),

@@ -22,10 +22,14 @@ def test_a_classifier_scores_as_the_transformers_pipeline_does():
         next(one["score"] for one in classes if one["label"] == "NEGATIVE")
         for classes in pipeline(texts, top_k=None)
     ]
-    model = as_classifier(SENTIMENT, "negative")
-    assert model(texts) == pytest.approx(expected, abs=1e-4)
-    assert model(["awful " * 600, "awful \ud800"]).min() > 0.9
-    assert 1 - as_classifier(pipeline)(texts) == pytest.approx(expected, abs=1e-4)
+
+    def scores(model, texts, *classes):
+        return model.positive(model(texts), model.choose(classes))
+
+    model = as_classifier(SENTIMENT)
+    assert scores(model, texts, "negative") == pytest.approx(expected, abs=1e-4)
+    assert scores(model, ["awful " * 600, "awful \ud800"], "negative").min() > 0.9
+    assert 1 - scores(as_classifier(pipeline), texts) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("prompt", ["", "Say something."])
