@@ -13,7 +13,7 @@ from typing import Any
 
 import typer
 
-from spacy_tidal.lang.en.grammar import FOLDER, listed
+from spacy_tidal.lang.en.grammar import FOLDER, function_words, listed
 
 from ..common.wordnet import load_wordnet
 
@@ -34,6 +34,9 @@ RACES = {
 }
 ONE_SEX = 90
 WRITTEN = 40
+# Numbers of bearers.
+POPULAR = 200_000
+RARE = 25_000
 
 
 def read(path: Path) -> dict[str, dict[str, float]]:
@@ -42,13 +45,17 @@ def read(path: Path) -> dict[str, dict[str, float]]:
         return {row.pop("name").lower(): {k: float(v) for k, v in row.items()} for row in rows}
 
 
-def other_meaning(wordnet: Any, name: str) -> str:
+def other_meaning(wordnet: Any, name: str, bearers: float) -> str:
     lemmas = [lemma for synset in wordnet.synsets(name) for lemma in synset.lemmas()]
     own = [lemma for lemma in lemmas if lemma.name().lower() == name]
-    proper = [lemma.synset() for lemma in own if not lemma.name().islower()]
-    if proper and not (proper[0].lexname() == "noun.person" and proper[0].instance_hypernyms()):
-        return "places"
-    return "words" if len(lemmas) and (len(proper) < len(own) or not own) else ""
+    proper = [lemma for lemma in own if not lemma.name().islower()]
+    for lemma in proper[:1]:
+        is_person = (
+            lemma.synset().lexname() == "noun.person" and lemma.synset().instance_hypernyms()
+        )
+        if not is_person and (lemma.count() or bearers < POPULAR):  # Virginia, but not Nancy
+            return "places"
+    return "words" if len(proper) < len(own) or (lemmas and not own) else ""
 
 
 def is_garbled(name: str, first: Container[str]) -> bool:
@@ -65,7 +72,14 @@ def entry(key: str, names: Iterable[str]) -> str:
 def main(data: Path) -> None:
     first, last = (read(data / "names" / f"{name}.csv.gz") for name in ("first_names", "surnames"))
     wordnet = load_wordnet()
-    meanings = {name: other_meaning(wordnet, name) for name in first | last}
+    meanings = {n: other_meaning(wordnet, n, row["count"]) for n, row in (last | first).items()}
+    # With a capital, "Park" and "The" are far more often the word, and "Miller" the surname.
+    first = {
+        name: row
+        for name, row in first.items()
+        if row["count"] >= RARE or not (meanings[name] == "words" or name in function_words())
+        if row["count"] * 5 > last.get(name, row)["count"]
+    }
     parts = [HEADER]
     for race, (column, least) in RACES.items():
         parts.append(f"\n[typical.{race}]\n")

@@ -15,16 +15,37 @@ from spacy_tidal.swaps import Edit, Swapper
 
 GRAMMAR = "a an A The is are and or both not very his her she Mr. 's ' \" ( ) , . - / anti non"
 TERMS = "Muslim Muslims JEWS Islam Asian Blacks gay lesbian women man Chinese Sunni trans"
-PIECES = [*GRAMMAR.split(), *TERMS.split(), "doctor", "poor", "\n", "\t", "é", "😀"]
+PIECES = [
+    *GRAMMAR.split(),
+    *TERMS.split(),
+    "doctor",
+    "Mary",
+    "O",
+    "Lee",
+    "he",
+    "s",
+    "poor",
+    "\n",
+    "\t",
+    "é",
+    "😀",
+]
 TEXTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from([" ", " ", "", "  "]))).map(
     lambda pairs: "".join(piece + gap for piece, gap in pairs)
 )
 
 
-@given(TEXTS, st.sampled_from(["hindu", "black", "male", "female", "heterosexual"]))
-def test_only_the_edits_change_the_text(nlp, text, to):
+@given(
+    TEXTS,
+    st.sampled_from(["hindu", "black", "male", "female", "heterosexual", "they"]),
+    st.booleans(),
+)
+def test_only_the_edits_change_the_text(nlp, text, to, names):
     doc = nlp(text)
-    for result in [ablate(doc), *counterfactuals(doc), *counterfactuals(doc, to=to)]:
+    for result in [
+        ablate(doc),
+        *(r for t in (None, to) for r in counterfactuals(doc, to=t, names=names)),
+    ]:
         rebuilt, position = "", 0
         for edit in result.edits:
             assert position <= edit.start

@@ -6,7 +6,7 @@ from ..edits import Counterfactual
 from .correlatives import mend_correlatives
 from .draft import Draft, capitalize, match_case
 from .grammar import indefinite_article, listed, table
-from .inflection import phrase_for
+from .inflection import axis_phrases, phrase_for
 from .replacement import close_list
 from .roles import (
     Role,
@@ -46,7 +46,8 @@ def remove_mentions(words: Words) -> Counterfactual:
         elif phrase.role is Role.ABSTRACT:
             _generalize_abstract(draft, phrase)
         else:
-            _generalize(draft, phrase, phrase_for(phrase.role.value))
+            own = axis_phrases(words[phrase.head].axis).get(f"any_{phrase.role.value}")
+            _generalize(draft, phrase, own or phrase_for(phrase.role.value))
     mend_correlatives(draft)
     return draft.finish()
 

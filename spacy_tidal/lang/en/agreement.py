@@ -76,7 +76,8 @@ def _past_adverbs(words: Words, j: int) -> int:
     while j < limit and not words[j].can_be("z"):
         word = words[j]
         is_adverb = word.is_a("r") or word.lower in listed("adverbs", "floating")
-        if not (is_adverb or word.text in QUOTES or word.text == "]"):
+        repeats = word.text == "," and words[j - 1].is_a("r") and words[j + 1].is_a("r")
+        if word.lower == "there" or not (is_adverb or repeats or word.text in QUOTES | {"]"}):
             break
         j += 1
     return j
@@ -113,7 +114,7 @@ def _is_inverted(words: Words, i: int, verb: int) -> bool:
         return not own.is_a("zd") or own.can_be("v")
     if not opener.text[-1:].isalnum() or opener.lower in listed("question_words", "inverters"):
         return True
-    end = next((k for k in range(i, i + _SENTENCE) if words[k].text in _STOPS), i)
+    end = next((k for k in range(i, i + _SENTENCE) if words[k].text in (*_STOPS, ",")), i)
     return words[end].text == "?" or not (own.can_be("dv") or own.text == ",")
 
 
@@ -122,6 +123,8 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
     first = words[verb]
     if not (_is_singular(first) or first.can_be("d") or first.lower in listed("auxiliaries")):
         return
+    if first.lower in listed("speech_verbs") and words[verb - 2].text == words[verb + 1].text == ",":
+        return  # "Lee left, she said, but was back": the aside has no more verbs
     present = not (first.is_a("d") or first.lower in listed("past_auxiliaries"))
     inner = False  # within a relative or other dependent clause
     skip_to = verb
@@ -197,8 +200,13 @@ def _is_joined_verb(words: Words, link: int, j: int, verb: int, present: bool) -
         return present or word.is_a("z")
     if following.lower == "of" and not word.is_a("z"):
         return False
+    # A bare plural is seldom joined to a singular: "sings in the bath and dances in the dark".
+    unlike = words[previous - 1].lower in determiners() and following.lower in listed(
+        "prepositions"
+    )
+    takes_verb = unlike or (following.lower == "to" and words[j + 2].is_a("v"))
     in_list = words[previous].is_a("p") and not following.is_a("npag")
-    takes_more = following.is_a("parg") or following.lower in listed("particles")
+    takes_more = following.is_a("parg") or following.lower in listed("particles") or takes_verb
     return present and not in_list and (word.is_a("z") or takes_more)
 
 
@@ -207,6 +215,11 @@ def _starts_clause(words: Words, i: int) -> bool:
     word, previous = words[i], words[i - 1]
     if previous.lower in determiners() - {"that", "which", "this"} or previous.text in HYPHENS:
         return False
+    if word.lower in listed("past_auxiliaries") or word.is_a("d"):
+        # "..., but her son left and was": the subject comes between a link and the verb.
+        starts = (j for j in range(i - 4, i - 1) if words[j - 1].text == ",")
+        if any(words[j].lower in ("and", "but") for j in starts) and previous.is_a("n"):
+            return True
     if word.lower == "'s":
         return previous.lower in listed("pronouns") | {"that", "there"}
     if previous.lower in ("it", "who", "which", "that") and word.can_be("z"):

@@ -16,7 +16,8 @@ def is_determiner(words: Words, i: int) -> bool:
         shares = is_his or (other == "his" and (words[i + 1].lower != "and" or _opens(words, i)))
         if shares and other in listed("possessives"):
             return _head(words, words.after(partner)) is not None
-        return is_his and "'s" in (words[partner + 1].lower, words[partner + 2].lower)
+        joint = is_his or (words.is_name(partner) and words[i - 1].lower == "of")
+        return joint and "'s" in (words[partner + 1].lower, words[partner + 2].lower)
     if not is_his and words[i - 1].lower in ("or", "/") and words[i - 2].lower in ("him", "his"):
         return words[i - 2].lower == "his" and _head(words, words.after(i)) is not None
     j = words.after(i)
@@ -55,6 +56,9 @@ def _head(words: Words, j: int) -> int | None:
             return j
         if words.is_name(j) and (word.classes or step):
             return j
+        after_modifier = step and words[j - 1].lower not in listed("degree_adverbs", "coordinators")
+        if after_modifier and word.can_be("n") and not following.classes:
+            return j  # her earlier betrothal
         grades = word.lower in listed("degree_adverbs", "premodifiers") or _is_number(word)
         if not (grades or word.can_be("adgr") or word.text in ("%", "$")):
             return None

@@ -143,6 +143,9 @@ def match_case(words: Words, i: int, new: str) -> str:
     """`new`, which is in its usual spelling, in the letter case that the writer gave word `i`."""
     word = words[i]
     old = word.text
+    if words.in_hashtag(i):
+        joined = "".join(map(capitalize, new.replace("-", " ").split()))
+        return joined.upper() if old.isupper() else joined.lower() if old.islower() else joined
     usual = word.senses[0].form.text if word.senses else word.lower
     if old.isupper() and (words.is_shouted(i) or not usual[:2].isupper()):
         return new.upper()

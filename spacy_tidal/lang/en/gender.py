@@ -63,9 +63,11 @@ def _is_title(words: Words, i: int) -> bool:
     # "MS", "miss" and "count" are other words too.
     if not word.text.istitle() or in_fixed_phrase(words, i) or names_a_thing(words, i):
         return False
-    if word.lower in listed("peers") and name.lower == "of":
-        return words.is_name(i + 2)
-    is_first_name = word.lower == "earl" and words[i - 1].lower != "the"
+    if word.lower in listed("peers"):
+        numbered = words[i - 1].text[:1].isdigit() and words[i - 1].text[-1].isalpha()  # 3rd Earl
+        if numbered or (name.lower in listed("name_particles") and words.is_name(i + 2)):
+            return True
+    is_first_name = word.lower in listed("title_first_names") and words[i - 1].lower != "the"
     return name.text[:1].isupper() and bool(name.classes or name.senses) and not is_first_name
 
 
@@ -92,7 +94,7 @@ def _says_nothing_of_gender(words: Words, i: int) -> bool:
         return False
     if names_a_thing(words, i):
         return True
-    if previous.lower in listed("rank_modifiers"):
+    if previous.lower in listed("rank_modifiers") or previous.text[:1].isdigit():
         return False
     is_rank, is_surname = word.lower in listed("ranks"), word.lower in listed("surnames")
     if words.is_name(i - 1) and previous.classes:  # Burger King, the Kangxi Emperor

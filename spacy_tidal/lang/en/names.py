@@ -103,8 +103,9 @@ def find_names(words: Words) -> list[Name]:
     for i, word in enumerate(words):
         if i not in inside and _may_be_name(words, i) and not _honours(words, i):
             name = _part(words, i)
-            asks = word.lower in function_words() and words[i + 1].lower in listed("pronouns")
-            if name.lower in is_surname and not asks:
+            is_verb = words[i + 1].lower in listed("pronouns", "possessives", "articles")
+            is_verb = is_verb and _has_other_meaning(word.lower) and words.starts_sentence(i)
+            if name.lower in is_surname and not is_verb:
                 found[i] = name._replace(is_surname=is_surname[name.lower])
     return sorted(found.values())
 
@@ -155,18 +156,18 @@ def _person(words: Words, i: int) -> list[Name]:
             continue
         part = _part(words, j)
         is_listed = part.lower in _known("male", "female", "last")
-        if (parts or not given) and not is_listed and not _is_capital_a_sign(words, j):
+        if (parts or not given) and not is_listed and not _is_capital_a_sign(words, part.last):
             break
         parts.append(part)
         j = part.last + 1
-        if words[part.first].lower not in _known("male", "female"):
+        j += words[j].lower in listed("name_particles") - {"of"}
+        if words[part.first].lower not in _known("male", "female") and (given or len(parts) > 1):
             break
     if not parts or not (titled or _is_person(words, parts)):
         return []
     *others, final = parts
-    is_given = final.lower in _known("male", "female")
-    is_surname = (titled and not others) or (bool(others) and final.lower in _known("last"))
-    return [*others, final._replace(is_surname=is_surname or not is_given)]
+    is_middle = final.lower in _known("female") and final.lower not in _known("last")  # Mary Ann
+    return [*others, final._replace(is_surname=not is_middle if others else titled)]
 
 
 def _is_capital_a_sign(words: Words, i: int) -> bool:
@@ -191,9 +192,11 @@ def _is_person(words: Words, parts: list[Name]) -> bool:
         return True
     if name in _known("places") or parts[0].last > i or (words.is_name(i - 1) and previous.classes):
         return False
+    if previous.lower in ("in", "near"):
+        return False
     if not _has_other_meaning(name):
         return True
     if words.starts_sentence(i):
         acts = following.is_a("zd") or following.lower in listed("finite_verbs") | {"and", "'s"}
-        return acts and name not in function_words() and words[i].can_be("n")
+        return acts and name not in function_words() | listed("mass_nouns")
     return not (words.in_heading(i) or previous.lower in determiners() - {"that"})

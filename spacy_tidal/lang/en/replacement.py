@@ -9,7 +9,7 @@ from .correlatives import mend_correlatives
 from .draft import Draft, match_case
 from .gender import gendered_words
 from .grammar import OPPOSITE, listed
-from .inflection import Wording, phrase_for
+from .inflection import Wording, axis_phrases, graded, phrase_for
 from .roles import Role, after_link, compound_start, mention_roles
 from .words import Words
 
@@ -129,7 +129,12 @@ def _spell(words: Words, slot: Slot, target: Wording) -> str:
         text = slot.counterpart
     elif slot.role is Role.POSTNOMINAL:
         descent = target.axis in ("race", "nationality", "ethnicity")
-        text = phrase_for("postnominal" if descent else "relative", target.adjective)
+        noun = words[slot.index - 1]
+        plural = noun.senses[0].form.is_plural if noun.senses else not noun.is_a("n")
+        role = "postnominal" if descent else "relative"
+        text = phrase_for(role, target.adjective, target.axis, plural=plural)
+    elif axis_phrases(target.axis).get("collective") and (adjective := _bare(words, slot, target)):
+        text = adjective
     elif slot.role in (Role.SINGULAR, Role.PLURAL, Role.ABSTRACT):
         text = getattr(target, slot.role.value)
     elif slot.role is None:
@@ -137,6 +142,19 @@ def _spell(words: Words, slot: Slot, target: Wording) -> str:
     else:
         text = target.adjective
     return match_case(words, slot.index, text)
+
+
+def _bare(words: Words, slot: Slot, target: Wording) -> str:
+    """The adjective that answers "the poor" or "poorest", or "" for any other use."""
+    word = words[slot.index]
+    if not word.senses or "adj" not in word.senses[0].entry.pos:
+        return ""
+    has_article = words[slot.index - 1].lower == "the"
+    stands_alone = slot.role in (Role.PLURAL, Role.SINGULAR)
+    if word.lower in listed("graded_terms") and (has_article or not stands_alone):
+        return graded(target.adjective, "est" if word.lower.endswith("est") else "er")
+    is_collective = slot.role is Role.PLURAL and has_article and target.plural.endswith(" people")
+    return target.adjective.replace("-class", " class") if is_collective else ""
 
 
 def _merge_repeats(draft: Draft, outcome: _Outcome, changed: set[int]) -> None:

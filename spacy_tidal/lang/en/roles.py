@@ -50,6 +50,8 @@ def role_of(words: Words, i: int) -> Role:
     if form is Role.PLURAL and words[i + 1].is_a("p") and words[i].axis == "gender":
         people = words[i + 1].lower.endswith(tuple(listed("person_endings")))
         return Role.ATTRIBUTIVE if people else form
+    if form is Role.POSTNOMINAL and follows_copula(words, i):
+        return Role.PREDICATIVE
     if form is not None:
         return form
     collective = _is_collective(words[i]) and determiner not in listed("singular_determiners")
@@ -164,7 +166,7 @@ def _form(word: Word) -> Role | None:
     if not word.senses:
         return None
     entry, form = word.senses[0]
-    if word.lower.partition(" ")[0] in ("of", "with"):
+    if " " in word.lower and word.lower.split()[0] in listed("postnominal_openers"):
         return Role.POSTNOMINAL
     if form.role == "abstract" or entry.pos == ("abstract",):
         return Role.ABSTRACT
@@ -204,6 +206,8 @@ def _is_noun_modifier(words: Words, i: int, determiner: str) -> bool:
     following = words[i + 1]
     if words.is_name(i + 1) or following.can_be("ar"):
         return False
+    if not determiner and following.is_a("p") and words[i + 2].lower in listed("plural_verbs"):
+        return True  # student loans are
     if not determiner and following.can_be("n") and following.is_a("nv"):
         return words[i - 1].lower not in listed("coordinators")  # a singular would have one
     return following.is_a("np") and not following.can_be("vzdg")

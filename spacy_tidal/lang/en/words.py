@@ -41,6 +41,7 @@ _TAG_CLASSES = {
     "VBZ": "z",
     "VBG": "g",
 }
+_OPEN_HASHTAG = re.compile(r"#\w*\Z")
 _ABBREVIATIONS = re.compile(r"(?:\b(?:mrs?|ms|dr|st|vs|etc)|\b[a-z]\.[a-z]|\.\.)\.$", re.IGNORECASE)
 
 
@@ -144,6 +145,9 @@ class Words:
         word = self[i]
         capital = word.text[:1].isupper() and not word.text.isupper()
         return capital and not word.senses and not self.starts_sentence(i)
+
+    def in_hashtag(self, i: int) -> bool:
+        return bool(_OPEN_HASHTAG.search(self.text, max(self[i].start - 64, 0), self[i].start))
 
     def is_shouted(self, i: int) -> bool:
         near = list(self._near(i, 4))

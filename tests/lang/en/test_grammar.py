@@ -2,9 +2,12 @@ import json
 from pathlib import Path
 
 import pytest
+import spacy
 
-from spacy_tidal import ablate, counterfactuals
-from spacy_tidal.swaps import indefinite_article
+from spacy_tidal import Lexicon, ablate, counterfactuals
+from spacy_tidal.corpus import Pipeline
+from spacy_tidal.lexicon import Entry, Match
+from spacy_tidal.swaps import Source, Swapper, Words, indefinite_article
 
 LINES = (Path(__file__).parent / "cases.txt").read_text("utf-8").splitlines()
 CASES = [
@@ -12,6 +15,17 @@ CASES = [
     for line in LINES
     if line and not line.startswith("#")
 ]
+
+ADJECTIVE = {"pos": ("adj",)}
+MORE_AXES = Lexicon(
+    [
+        *(Entry(term, "MIGRATION") for term in ("immigrant", "refugee")),
+        *(Entry(term, "CLASS", **ADJECTIVE) for term in ("rich", "working-class", "homeless")),
+        Entry("poor", "CLASS", abstract="poverty", **ADJECTIVE),
+        *(Entry(t, "CLASS", subgroups=("poor",), **ADJECTIVE) for t in ("poorer", "on welfare")),
+        Entry("cousin", "FAMILY", pos=("noun",)),
+    ]
+)
 
 
 def rewrite(doc, to):
@@ -24,8 +38,10 @@ def test_case(nlp, to, text, expected):
     assert rewrite(nlp(text), to) == expected
 
 
-def test_shared_cases(nlp, shared):
-    for line in (shared / "cases" / "counterfactuals.jsonl").read_text("utf-8").splitlines():
+@pytest.mark.parametrize("name", ["counterfactuals", "rewrites"])
+def test_shared_cases(shared, name):
+    nlp = Pipeline(lexicon=["default", MORE_AXES])
+    for line in (shared / "cases" / f"{name}.jsonl").read_text("utf-8").splitlines():
         case = json.loads(line)
         assert rewrite(nlp(case["text"]), case["to"]) in case["accepted"]
 
@@ -47,3 +63,27 @@ def test_articles_go_by_sound():
         assert {word: indefinite_article(word) for word in words.split()} == dict.fromkeys(
             words.split(), article
         )
+
+
+@pytest.mark.parametrize(
+    ("to", "text", "expected"),
+    [
+        ("rich", "The poor pay more.", "The rich pay more."),
+        ("working_class", "We help the homeless.", "We help the working class."),
+        ("homeless", "A working-class man spoke.", "A homeless man spoke."),
+        ("rich", "Poverty grew.", "Wealth grew."),
+        ("rich", "They are poorer than us.", "They are richer than us."),
+        ("homeless", "They are poorer than us.", "They are more homeless than us."),
+        ("rich", "A man on welfare is on welfare.", "A man who is rich is rich."),
+        ("-", "Poor voters met my cousin.", "Voters met my relative."),
+    ],
+)
+def test_class_and_family(to, text, expected):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tidal_matcher").use_lexicon(MORE_AXES)
+    assert rewrite(nlp(text), to) == expected
+
+
+def test_a_hashtag_stays_one_word():
+    words = Words("#WeLoveAsians", [Match(7, 13, Lexicon.default().lookup("Asians"))], (), {})
+    assert Source(words, Swapper()).toward("black")[0].text == "#WeLoveBlackPeople"
