@@ -7,7 +7,7 @@ from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from ..lang.edits import Counterfactual
@@ -183,7 +183,7 @@ def _load(source: LexiconSource) -> Lexicon:
 
 
 @lru_cache(maxsize=8)
-def _load_unchanged(parts: tuple[str | PathLike[str] | Lexicon, ...], _stamps: object) -> Lexicon:
+def _load_unchanged(parts: tuple[Any, ...], _stamps: object) -> Lexicon:
     return Lexicon.load(parts)
 
 

@@ -87,7 +87,8 @@ class Chooser:
         within: set[str] = set()
         waiting = deque(sorted(axes, key=lambda source: bool(options.get(source))))
         while waiting:
-            source, free = waiting.popleft(), []
+            source = waiting.popleft()
+            free: list[str] = []
             for name in (name for name in left[source] if name not in holders):
                 # "Gay" beside "LGBTQ" would blur two subgroups, so such a target comes last.
                 blurs = name in within or any(other in holders for other in broader(name))

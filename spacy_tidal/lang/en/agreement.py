@@ -123,7 +123,10 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
     first = words[verb]
     if not (_is_singular(first) or first.can_be("d") or first.lower in listed("auxiliaries")):
         return
-    if first.lower in listed("speech_verbs") and words[verb - 2].text == words[verb + 1].text == ",":
+    if (
+        first.lower in listed("speech_verbs")
+        and words[verb - 2].text == words[verb + 1].text == ","
+    ):
         return  # "Lee left, she said, but was back": the aside has no more verbs
     present = not (first.is_a("d") or first.lower in listed("past_auxiliaries"))
     inner = False  # within a relative or other dependent clause

@@ -65,7 +65,8 @@ def _is_title(words: Words, i: int) -> bool:
         return False
     if word.lower in listed("peers"):
         numbered = words[i - 1].text[:1].isdigit() and words[i - 1].text[-1].isalpha()  # 3rd Earl
-        if numbered or (name.lower in listed("name_particles") and words.is_name(i + 2)):
+        alone = words[i - 1].lower == "the" and word.lower not in listed("divine_titles")
+        if numbered or alone or (name.lower in listed("name_particles") and words.is_name(i + 2)):
             return True
     is_first_name = word.lower in listed("title_first_names") and words[i - 1].lower != "the"
     return name.text[:1].isupper() and bool(name.classes or name.senses) and not is_first_name

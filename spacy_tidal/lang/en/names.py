@@ -149,7 +149,8 @@ def _person(words: Words, i: int) -> list[Name]:
     given = word.lower in _known("male", "female")
     if not (given or titled) or is_acronym or is_title or _honours(words, i):
         return []
-    parts, j = [], i
+    parts: list[Name] = []
+    j = i
     while len(parts) < _LONGEST and _may_be_name(words, j) and j < i + 3 * _LONGEST:
         if len(words[j].text) == 1 and words[j + 1].text == ".":
             j += 2  # an initial
