@@ -176,7 +176,7 @@ def _load(source: LexiconSource) -> Lexicon:
     """The same Lexicon for the same files, until one of them changes."""
     if source is None or isinstance(source, Lexicon) or source == "default":
         return Lexicon.load(source)
-    parts = (source,) if isinstance(source, str | PathLike) else tuple(source)
+    parts: tuple[Any, ...] = (source,) if isinstance(source, str | PathLike) else tuple(source)
     paths = [Path(part).resolve() for part in parts if isinstance(part, str | PathLike)]
     stamps = tuple((p, p.stat().st_mtime_ns, p.stat().st_size) for p in paths if p.exists())
     return _load_unchanged(parts, stamps)
