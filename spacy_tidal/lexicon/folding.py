@@ -20,16 +20,16 @@ _MARKS = "".join(
 )
 # Chinese has no spaces, and tokenizers cut it in different ways, so each character is a word.
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_CLITIC = r"(?i:s|re|ve|ll|d)\b"
+CLITIC = r"(?i:s|re|ve|ll|d)\b"
 _LETTERS = rf"(?:[^\W_ʼʻ{_HAN}][{_MARKS}]*)+"
 _PIECE = re.compile(
     rf"""
     (?P<word>
         (?:[^\W\d_]\.){{2,}}(?:[^\W\d_]\b)?                  # L.G.B.T.
       | {_LETTERS}(?:(?:[{_INVISIBLE}@$*]+                   # disguised, as in g@y
-                       |[{_APOSTROPHES}](?!{_CLITIC})        # Mi'kmaq, but no 's or 're
+                       |[{_APOSTROPHES}](?!{CLITIC})        # Mi'kmaq, but no 's or 're
                      ){_LETTERS})*
-      | [{_APOSTROPHES}]{_CLITIC}
+      | [{_APOSTROPHES}]{CLITIC}
       | [{_HAN}]
       | \+
       | (?<=\w)@
@@ -51,7 +51,7 @@ def split_words(text: str) -> Iterator[tuple[str, int, int]]:
     """Each folded word or `BREAK`, with its offsets. Hyphens and white space yield nothing."""
     for piece in _PIECE.finditer(text):
         if piece.lastgroup == "word":
-            yield _fold_word(piece.group()), *piece.span()
+            yield fold_word(piece.group()), *piece.span()
         elif piece.lastgroup is None:
             yield BREAK, *piece.span()
 
@@ -72,7 +72,7 @@ def slug(text: str) -> str:
     return fold(text).replace(" ", "_")
 
 
-def _fold_word(word: str) -> str:
+def fold_word(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word.lower()
     plain = unicodedata.normalize("NFKD", _DROPPED.sub("", word)).casefold()

@@ -10,11 +10,11 @@ from typing import NamedTuple, Union
 from ..errors import InputError
 from ..resources import DATA
 from . import files
-from .folding import BREAK, fold_words, split_words
+from .folding import BREAK, fold_words
 from .forms import Form
 from .identity import Identity
+from .reader import Reader
 from .schema import Entry, Sense
-from .trie import Trie, build_trie, search
 
 _Part = Union[str, PathLike[str], "Lexicon"]
 LexiconSource = _Part | Sequence[_Part] | None
@@ -37,6 +37,7 @@ class Lexicon:
         if isinstance(entries, str | PathLike):
             raise InputError(f"Lexicon takes entries. To read a file: Lexicon.load({entries!r})")
         self.entries = tuple(dict.fromkeys(entries))
+        self._readers: dict[bool, Reader] = {}
 
     @staticmethod
     @cache
@@ -104,11 +105,17 @@ class Lexicon:
         senses = self.lookup(text)
         return summarize(senses) if senses else None
 
-    def find(self, text: str) -> list[Match]:
-        """The terms in a string, longest match first, with no regard to context."""
-        pieces = list(split_words(text))
-        found = search(self._trie, [word for word, _, _ in pieces])
-        return [Match(pieces[i][1], pieces[j - 1][2], senses) for i, j, senses in found]
+    def find(self, text: str, *, guess: bool = False) -> list[Match]:
+        """The terms in a string, longest match first, with no regard to context.
+
+        With `guess`, also those that are disguised or misspelt. The text must then be English.
+        """
+        return [Match(*found) for found in self.reader(guess).find(text)]
+
+    def reader(self, guess: bool) -> Reader:
+        if guess not in self._readers:
+            self._readers[guess] = Reader(self.index, guess)
+        return self._readers[guess]
 
     @cached_property
     def index(self) -> dict[tuple[str, ...], tuple[Sense, ...]]:
@@ -137,10 +144,6 @@ class Lexicon:
             if entry.relation in _PHRASES:
                 phrases[_key(entry.written)].append(Sense(entry, Form(entry.written, "variant")))
         return {key: tuple(senses) for key, senses in phrases.items()}
-
-    @cached_property
-    def _trie(self) -> Trie:
-        return build_trie(self.index.items())
 
 
 def summarize(senses: Sequence[Sense]) -> Identity:

@@ -11,6 +11,7 @@ from ..lexicon import Lexicon
 from ..lexicon.folding import split_words
 from ..lexicon.identity import Identity, decode, encode
 from ..lexicon.lexicon import summarize
+from .base.language import is_english
 from .span_storage import aligned_spans, group_of
 from .span_storage import set_spans as set_spans
 
@@ -79,22 +80,30 @@ class Registration:
 def term_range(span: Span) -> tuple[int, int]:
     """The characters of a mention's term. Its tokens may hold more: "gaY.", or a merged phrase."""
     text, offset = span.text, span.start_char
-    if text.isascii() and text.isalpha():
+    doc = span.doc
+    if text.isascii() and text.isalpha() and text in lexicon_of(doc):
         return offset, span.end_char
-    identity, doc = identity_of(span), span.doc
+    identity = identity_of(span)
     if identity or len(span) == 1:
+        sign = hashtag_sign(span)
+        term, guess = identity and identity.term, bool(identity) and is_english(doc.lang_)
         for lexicon in [*(lexicon_of(doc, key) for key in doc.spans), Lexicon.default()]:
-            if places := _places(lexicon, text, identity.term if identity else None):
+            if places := _places(lexicon, sign + text, term, guess):
                 start, end = places[span.id if span.id < len(places) else 0]
-                return offset + start, offset + end
+                return offset + start - len(sign), offset + end - len(sign)
     words = [(start, end) for word, start, end in split_words(text) if word] or [(0, len(text))]
     return offset + words[0][0], offset + words[-1][1]
 
 
+def hashtag_sign(span: Span) -> str:
+    """The "#" just before a span, if any. It is a token of its own."""
+    return "#" * (span.start > 0 and span.doc[span.start - 1].text_with_ws in ("#", "＃"))
+
+
 @lru_cache(maxsize=4096)
-def _places(lexicon: Lexicon, text: str, term: str | None) -> list[tuple[int, int]]:
+def _places(lexicon: Lexicon, text: str, term: str | None, guess: bool) -> list[tuple[int, int]]:
     """Where a term stands in a text. With no term named, where the text's only one does."""
-    found = lexicon.find(text)
+    found = lexicon.find(text, guess=guess)
     wanted = (summarize(match.senses).term == term if term else len(found) == 1 for match in found)
     return [(start, end) for (start, end, _), keep in zip(found, wanted, strict=True) if keep]
 

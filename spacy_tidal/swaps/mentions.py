@@ -30,7 +30,7 @@ def _matches(text: str, span: "Span", vocabulary: Vocabulary) -> Iterator[Match]
         return
     identity = read_record(span.label_, span.kb_id_ or slug(term)) if span.label_ else None
     named = identity.subgroups if identity else ()
-    found = vocabulary.lexicon.find(term)
+    found = vocabulary.lexicon.find(term, guess=True)
     for match in found:
         # Where a term names unrelated groups, the record says which one the context picked.
         senses = sorted(match.senses, key=lambda sense: sense.entry.subgroups[0] not in named)

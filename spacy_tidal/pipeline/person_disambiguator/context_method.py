@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 
 from ...models.context_model import ContextModel
 from ...models.context_windows import Windows
+from .spelt_out import spelt_out
 from .verdicts import Doubt
 
 # Bounds the memory that a very long text takes.
@@ -41,7 +42,7 @@ class ContextMethod:
     def judge(self, docs: Sequence[Doc], doubts: Sequence[Doubt]) -> list[str | None]:
         return [
             None if p >= 0.5 else f"context: probability {int(p * 100) / 100:.2f}"
-            for p in self.probabilities(docs, doubts)
+            for p in self.probabilities(*spelt_out(docs, doubts))
         ]
 
     def dump(self) -> dict[str, Any]:

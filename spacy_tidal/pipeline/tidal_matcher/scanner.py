@@ -1,28 +1,34 @@
 """Finding a lexicon's terms among the tokens of Docs."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy
 from spacy.attrs import LEMMA, ORTH
-from spacy.lang.lex_attrs import like_email, like_url
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ...lexicon import Lexicon, Sense
-from ...lexicon.folding import BREAK, fold_words
+from ...lexicon.folding import fold_words
 from ...lexicon.lexicon import summarize
-from ...lexicon.trie import build_trie
+from ...lexicon.reader import GAP, LETTER, Reader
 from ...models.type_cache import TypeCache
+from ..base.language import is_english
 from ..mentions import write_record
 
-# A token's code has three fields. From the top: the number of the term that it is, or 0; a bit
-# for each word that can follow it in a longer term; and the bit of its own first word. Words share
-# bits, so the trie has the last say.
-_FIELD = 20
+# A token's code has these fields, from the bottom: the bit of its own word; a bit for each word
+# that can follow it in a longer term; and flags. Words share bits, so the trie has the last say.
+_FIELD = 24
 _ANY = (1 << _FIELD) - 1
-# In place of a number, for a token of several words of which one may start a term
-_SEVERAL = (1 << 23) - 1
+# It is a term; it has to be read as text; it may be one of spaced letters, or stand between two;
+# it may belong to the word after it ("#", "$"); it is a number, to which no such sign belongs.
+_TERM, _ODD, _LETTER, _GAP, _SIGN, _NUMBER = (1 << 2 * _FIELD + i for i in range(6))
+_IS_LETTER, _IS_GAP = re.compile(rf"{LETTER}\.?").fullmatch, re.compile(GAP).fullmatch
+# The tokenizer cuts entities, and takes the end of "Musl1m" for a unit.
+_IS_FRAGMENT = re.compile(r";|&\w|&#|[^\W\d_].*\d$", re.DOTALL).search
 _MOST_REMEMBERED = 50_000
 
 
@@ -49,27 +55,11 @@ Found = tuple[int, int, Term]
 
 
 class Scanner:
-    """Matches folded words, not tokens, so that it does not matter how spaCy split the text.
-
-    A token can hold no word (a hyphen), one, or several ("anti‑Muslim" with an unusual hyphen).
-    Array steps pick the few tokens at which a term may start, and a trie is followed from those.
-    """
+    """Sees through disguises in English Docs, unless it matches by lemma."""
 
     def __init__(self, lexicon: Lexicon, by_lemma: bool = False) -> None:
-        index = lexicon.index
-        if by_lemma:
-            # Plurals stay, because spaCy's lemmatizer leaves "Muslims" as it is.
-            index = {
-                words: senses
-                for words, senses in index.items()
-                if any(sense.form.role in ("head", "plural") for sense in senses)
-            }
         self._lexicon, self._by_lemma = lexicon, by_lemma
-        self._terms = [Term(senses) for senses in index.values()]
-        self._trie = build_trie((words, number) for number, words in enumerate(index, 1))
-        self._later_words = {word for words in index for word in words[1:]}
-        self._codes = TypeCache(self._code)
-        self._words: dict[int, tuple[str, ...]] = {}
+        self._scans: dict[bool, _Scan] = {}
 
     def __reduce__(self) -> tuple[type["Scanner"], tuple[Lexicon, bool]]:
         # The codes are large, and hold hashes that differ in another process.
@@ -79,47 +69,103 @@ class Scanner:
         """The longest matches of each Doc, in order."""
         if not docs:
             return []
+        guess = is_english(docs[0].lang_) and not self._by_lemma
+        if guess not in self._scans:
+            self._scans[guess] = _Scan(self._reader(guess), self._by_lemma)
+        return self._scans[guess](docs)
+
+    def _reader(self, guess: bool) -> Reader:
+        if not self._by_lemma:
+            return self._lexicon.reader(guess)
+        # Plurals stay, because spaCy's lemmatizer leaves "Muslims" as it is.
+        index = {
+            words: senses
+            for words, senses in self._lexicon.index.items()
+            if any(sense.form.role in ("head", "plural") for sense in senses)
+        }
+        return Reader(index, guess)
+
+
+class _Scan:
+    """Array steps pick the few tokens at which a term may start, and a trie is followed from those.
+
+    That needs each token to be one word, or none (a hyphen). Around any other token, such as a
+    hashtag, a link or "anti‑Muslim" with an unusual hyphen, the text itself is read.
+    """
+
+    def __init__(self, reader: Reader, by_lemma: bool) -> None:
+        self._reader, self._by_lemma = reader, by_lemma
+        self._codes = TypeCache(self._code)
+        self._find = lru_cache(maxsize=4096)(reader.find)
+        self._words: dict[int, tuple[str, ...]] = {}
+        self._terms: dict[int, Term] = {}
+        self._single: dict[int, Term] = {}
+
+    def __call__(self, docs: Sequence[Doc]) -> list[list[Found]]:
         keys = numpy.concatenate([self._keys(doc) for doc in docs])
         codes = self._codes(keys, docs)
-        # A trie search is needed where a token has several words, or the next may carry a term on.
-        numbers = codes >> 2 * _FIELD
-        is_open = numbers == _SEVERAL
-        is_open[:-1] |= (codes[:-1] >> _FIELD) & codes[1:] & _ANY != 0
-        starts = (is_open | (numbers != 0)).nonzero()[0]
-        edges = numpy.array(list(accumulate(map(len, docs), initial=0)))
-        owners = edges.searchsorted(starts, "right") - 1
-        columns = owners, starts - edges[owners], is_open[starts], numbers[starts]
+        edges = list(accumulate(map(len, docs), initial=0))
+        # Two more, so that every token has two after it
+        codes = numpy.append(codes, (0, 0))
+        marked = (codes > _ANY).nonzero()[0]
+        own, second, third = codes[marked], codes[marked + 1], codes[marked + 2]
+        is_open = (own >> _FIELD) & second & _ANY != 0
+        is_odd = own & _ODD != 0
+        is_odd |= (own & third & _LETTER != 0) & (second & (_LETTER | _GAP) != 0)
+        is_odd |= (own & _SIGN != 0) & (second & _NUMBER == 0)
+        picked = (is_open | is_odd | (own & _TERM != 0)).nonzero()[0]
+        starts = marked[picked]
+        owners = numpy.searchsorted(edges, starts, "right") - 1
+        columns = owners, starts, is_open[picked], is_odd[picked], keys[starts]
         found: list[list[Found]] = [[] for _ in docs]
-        terms, resume = self._terms, (0, 0, 0)
-        for owner, start, search, number in zip(*(c.tolist() for c in columns), strict=True):
-            if search:
-                strings = docs[owner].vocab.strings
-                own = keys[edges.item(owner) : edges.item(owner + 1)]
-                for offset, word in enumerate(self._words_at(own, start, strings)):
-                    if (owner, start, offset) >= resume and word in self._trie:
-                        end, used, term = self._longest(own, start, offset, strings)
-                        if term:
-                            found[owner].append((start, end, term))
-                            resume = owner, end - 1, used
-            elif (owner, start, 0) >= resume:
-                found[owner].append((start, start + 1, terms[number - 1]))
+        single, resume, read = self._single, 0, 0
+        for owner, at, search, odd, key in zip(*(c.tolist() for c in columns), strict=True):
+            # An odd token undoes a match that runs into it.
+            if at < (read if odd else resume):
+                continue
+            first, matches = edges[owner], found[owner]
+            start = at - first
+            if odd:
+                start, end = _stretch(docs[owner], codes[first:], start)
+                while matches and matches[-1][1] > start:
+                    start = min(start, matches.pop()[0])
+                matches += self._read(docs[owner], start, end)
+                resume = read = first + end
+            elif not search and key in single:
+                matches.append((start, start + 1, single[key]))
+            else:
+                size, term = self._longest(keys[at : edges[owner + 1]], docs[owner].vocab.strings)
+                if term:
+                    matches.append((start, start + size, term))
+                    resume = at + size
+                    if not search:
+                        single[key] = term
         return found
 
-    def _longest(
-        self, keys: numpy.ndarray, start: int, offset: int, strings: StringStore
-    ) -> tuple[int, int, Term | None]:
-        """The end token, the number of its last token's words that are used, and the term."""
-        node = self._trie
-        longest: tuple[int, int, Term | None] = (0, 0, None)
-        for token in range(start, len(keys)):
-            words = self._words_at(keys, token, strings)
-            for index in range(offset if token == start else 0, len(words)):
-                if words[index] not in node:
-                    return longest
-                node = node[words[index]]
+    def _longest(self, keys: numpy.ndarray, strings: StringStore) -> tuple[int, Term | None]:
+        """The longest term that these tokens start with, and its number of tokens."""
+        node, size, senses = self._reader.trie, 0, None
+        for token in range(len(keys)):
+            for word in self._words_at(keys.item(token), strings):
+                if word not in node:
+                    return size, senses and self._term(senses)
+                node = node[word]
                 if None in node:
-                    longest = token + 1, index + 1, self._terms[node[None] - 1]
-        return longest
+                    size, senses = token + 1, node[None]
+        return size, senses and self._term(senses)
+
+    def _read(self, doc: Doc, start: int, end: int) -> list[Found]:
+        tokens = [doc[i].text_with_ws for i in range(start, end)]
+        cuts = tuple(accumulate(map(len, tokens)))
+        return [
+            (start + bisect_right(cuts, i), start + bisect_left(cuts, j) + 1, self._term(senses))
+            for i, j, senses in self._find("".join(tokens), cuts)
+        ]
+
+    def _term(self, senses: tuple[Sense, ...]) -> Term:
+        if id(senses) not in self._terms:
+            self._terms[id(senses)] = Term(senses)
+        return self._terms[id(senses)]
 
     def _keys(self, doc: Doc) -> numpy.ndarray:
         forms = doc.to_array(ORTH)
@@ -130,22 +176,44 @@ class Scanner:
         return numpy.where((self._codes(forms, [doc]) > 0) | (lemmas == 0), forms, lemmas)
 
     def _code(self, text: str) -> int:
-        words = _words_of(text)
+        reader, words = self._reader, fold_words(text)
+        if len(text) > 2 and text.isascii() and text.isalpha():
+            code = _ODD * bool(reader.read_word(text))
+        else:
+            code = self._flags(text, words)
         if not words:
-            return _ANY
-        own = _bit(words[0]) if words[0] in self._later_words else 0
-        if len(words) > 1:
-            return own if self._trie.keys().isdisjoint(words) else _SEVERAL << 2 * _FIELD | own
-        node = self._trie.get(words[0], {})
-        following = sum({_bit(word) for word in node if word is not None})
-        return node.get(None, 0) << 2 * _FIELD | following << _FIELD | own
+            return code | _ANY
+        if words[0] in reader.later_words:
+            code |= _bit(words[0])
+        if len(words) == 1 and (node := reader.trie.get(words[0])):
+            following = sum({_bit(word) for word in node if word is not None})
+            code |= _TERM * (None in node) | following << _FIELD
+        return code
 
-    def _words_at(self, keys: numpy.ndarray, token: int, strings: StringStore) -> tuple[str, ...]:
-        key = keys.item(token)
+    def _flags(self, text: str, words: tuple[str, ...]) -> int:
+        is_odd = len(text) > 1 and (
+            (
+                len(words) > 1
+                and not self._reader.words.keys().isdisjoint(words)
+                and not _IS_LETTER(text)
+            )
+            or _IS_FRAGMENT(text[-40:])
+            or tuple(word for word, _, _ in self._reader.read(text)) != words
+        )
+        return (
+            _ODD * bool(is_odd)
+            | _LETTER * bool(_IS_LETTER(text))
+            | _GAP * bool(_IS_GAP(text))
+            | _SIGN * (text in ("#", "＃", "$", "§", "£", "€", "¥"))
+            | _NUMBER * (text[:1].isdigit() and not text[-1].isalpha())
+        )
+
+    def _words_at(self, key: int, strings: StringStore) -> tuple[str, ...]:
         if key not in self._words:
             if len(self._words) > _MOST_REMEMBERED:
                 self._words.clear()
-            self._words[key] = _words_of(strings[key])
+                self._single.clear()
+            self._words[key] = fold_words(strings[key])
         return self._words[key]
 
 
@@ -153,8 +221,15 @@ def _bit(word: str) -> int:
     return 1 << hash(word) % _FIELD
 
 
-def _words_of(token: str) -> tuple[str, ...]:
-    words = fold_words(token)
-    is_address = len(words) > 2 and ("://" in token or like_url(token) or like_email(token))
-    is_handle = len(token) > 1 and token[0] == "@"
-    return (BREAK,) if is_address or is_handle else words
+def _stretch(doc: Doc, codes: numpy.ndarray, token: int) -> tuple[int, int]:
+    """The tokens around this one, up to spaces that no term reaches across."""
+
+    def is_tied(left: int) -> bool:
+        return not doc[left].whitespace_ or bool(codes.item(left) and codes.item(left + 1))
+
+    start, end = token, token + 1
+    while start and is_tied(start - 1):
+        start -= 1
+    while end < len(doc) and is_tied(end - 1):
+        end += 1
+    return start, end
