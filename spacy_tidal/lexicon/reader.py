@@ -111,10 +111,9 @@ class Reader:
         word = words[0]
         if self._respell:
             word = self._respell(part) or word
-            if word not in self.words and part.isascii():
-                if pieces := _laid_out(segment(word, self._respell), start):
-                    return pieces
-            # "#SanFranHo" has no slur, nor "#LaoTzu" a people.
+            if part.isascii() and (pieces := _laid_out(segment(word, self._respell), start)):
+                return pieces
+            # "#GungHo" has no slur, nor "#HanSolo" a people.
             if self.words.get(word) and not self._respell.is_distinct(word):
                 word = BREAK
         return [(word, start, start + len(part))]

@@ -11,7 +11,7 @@ from ..lexicon import Lexicon
 from ..lexicon.folding import split_words
 from ..lexicon.identity import Identity, decode, encode
 from ..lexicon.lexicon import summarize
-from .base.language import is_english
+from .base.member import is_english
 from .span_storage import aligned_spans, group_of
 from .span_storage import set_spans as set_spans
 

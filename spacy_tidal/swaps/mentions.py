@@ -26,7 +26,9 @@ def read_words(doc: "Doc", vocabulary: Vocabulary, spans_key: str) -> Words:
 def _matches(text: str, span: "Span", vocabulary: Vocabulary) -> Iterator[Match]:
     start, end = term_range(span)
     term = text[start:end]
-    if not any(map(str.isalnum, term)):
+    # No phrase fits into "#MuslimBan", so a term inside a longer word stays as it is.
+    beside = text[max(start - 1, 0) : start] + text[end : end + 1]
+    if not any(map(str.isalnum, term)) or any(map(str.isalnum, beside)):
         return
     identity = read_record(span.label_, span.kb_id_ or slug(term)) if span.label_ else None
     named = identity.subgroups if identity else ()

@@ -16,7 +16,7 @@ from ...lexicon.folding import fold_words
 from ...lexicon.lexicon import summarize
 from ...lexicon.reader import GAP, LETTER, Reader
 from ...models.type_cache import TypeCache
-from ..base.language import is_english
+from ..base.member import is_english
 from ..mentions import write_record
 
 # A token's code has these fields, from the bottom: the bit of its own word; a bit for each word
