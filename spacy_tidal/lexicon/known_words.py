@@ -19,8 +19,8 @@ COMMON, TOP = 2, 7
 
 def level(word: str) -> int:
     """How common a folded word is."""
-    table, key = _table(), _key(word)
-    place = bisect_left(table, key)
+    (table, starts), key = _table(), _key(word)
+    place = bisect_left(table, key, starts[key >> 16], starts[(key >> 16) + 1])
     return table[place] & TOP if place < len(table) and table[place] & ~TOP == key else 0
 
 
@@ -37,5 +37,7 @@ def _key(word: str) -> int:
 
 
 @cache
-def _table() -> memoryview:
-    return numpy.load(KNOWN_WORDS).astype("uint32").data
+def _table() -> tuple[memoryview, memoryview]:
+    """The sorted rows, and where those with each value of the top 16 bits start."""
+    rows = numpy.load(KNOWN_WORDS).astype("uint32")
+    return rows.data, numpy.bincount((rows >> 16) + 1, minlength=(1 << 16) + 1).cumsum().data

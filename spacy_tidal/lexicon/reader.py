@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from .folding import BREAK, CLITIC, fold_word, fold_words, split_words
+from .known_words import level
 from .markup import decode_entities, hide_addresses
 from .respelling import LOOKALIKES, Respeller
 from .schema import Sense
@@ -66,15 +67,17 @@ class Reader:
         """The pieces of a word that hides a term, or none."""
         if not self._respell:
             return []
-        if word.isalpha() and word.lower() in self.words:
-            return []
+        if word.isascii() and word.isalpha():
+            if (lower := word.lower()) in self.words or level(lower):
+                return []
+            if term := self._respell(word):
+                return [(term, start, start + len(word))]
+            return _laid_out(unglue(lower, self._respell), start)
         # A sign at either end may be a letter, or punctuation.
         for core in dict.fromkeys((word.rstrip("!*|").lstrip("*|¡"), word.strip("!*|¡$@©®"))):
             if core and (term := self._respell(core)):
                 start += word.index(core)
                 return [(term, start, start + len(core))]
-        if word.isascii() and word.isalpha():
-            return _laid_out(unglue(word.lower(), self._respell), start)
         return []
 
     def _special(self, found: re.Match[str]) -> list[Piece]:

@@ -103,8 +103,10 @@ class Respeller:
 
     def _unstretch(self, word: str) -> str | None:
         """A letter three times or more: "gaaaay"."""
+        if not _STRETCH.search(word):
+            return None
         doubled = _STRETCH.sub(r"\1\1", word)
-        if doubled == word or (level(doubled) >= COMMON and doubled not in self.words):
+        if level(doubled) >= COMMON and doubled not in self.words:
             return None
         found = (t for t in self._by_letters.get(_squeeze(word), ()) if _is_within(t, word))
         return max(filter(self.is_distinct, found), key=self._weight, default=None)
@@ -113,11 +115,16 @@ class Respeller:
         """One letter dropped, doubled or swapped with the next, in a longer term."""
         if not 4 <= len(word) <= self._longest + 1:
             return None
-        longer = self._by_ends.get((word[0], word[-1], len(word) + 1), ())
-        found = [term for term in longer if _is_within(word, term)]
-        found += [term for term in _slips(word) if term in self.words]
-        best = max(found, key=self._weight, default=None)
-        if not best or len(best) < (5 if self.words[best] else 7):
+        found = [
+            term
+            for term in self._by_ends.get((word[0], word[-1], len(word) + 1), ())
+            if (term[1] == word[1] or term[2] == word[1]) and _is_within(word, term)
+        ]
+        found += filter(self.words.__contains__, _slips(word))
+        if not found:
+            return None
+        best = max(found, key=self._weight)
+        if len(best) < (5 if self.words[best] else 7):
             return None
         # The rarer the term, the likelier it is that this is a name or word that the table lacks.
         needed = COMMON + max(7 - len(best), is_capitalised)

@@ -53,12 +53,14 @@ def _around_long_term(letters: str, terms: Respeller) -> list[str]:
 
 
 def unglue(letters: str, terms: Respeller) -> list[str]:
-    """A term and its neighbour, where the space between them was dropped."""
-    if 6 <= len(letters) <= 2 * _LONGEST and not level(letters):
-        for cut in range(len(letters) - 2, 1, -1):
-            left, right = letters[:cut], letters[cut:]
-            if _may_join(left, right, _AFTER, terms) or _may_join(right, left, _BEFORE, terms):
-                return [left, right]
+    """A term and its neighbour, where a dropped space made an unknown word of them."""
+    words = terms.words
+    for cut in range(len(letters) - 2, 1, -1) if 6 <= len(letters) <= 2 * _LONGEST else ():
+        left, right = letters[:cut], letters[cut:]
+        if (left in words and _may_join(left, right, _AFTER, terms)) or (
+            right in words and _may_join(right, left, _BEFORE, terms)
+        ):
+            return [left, right]
     return [letters]
 
 

@@ -16,10 +16,11 @@ _LONGEST = 280
 def spelt_out(docs: Sequence[Doc], doubts: Sequence[Doubt]) -> tuple[list[Doc], list[Doubt]]:
     """The same doubts, each disguised one in a short Doc of its own that has plain words."""
     docs, doubts = list(docs), list(doubts)
-    known = [lexicon_of(doc).reader(True).words for doc in docs]
     for place, (index, span, term) in enumerate(doubts):
         first = docs[index][span.start].lower_
-        if (len(first) < 2 or first not in known[index]) and (plain := _plain(span)) is not None:
+        if first == term or (len(first) > 1 and first in lexicon_of(span.doc).reader(True).words):
+            continue
+        if (plain := _plain(span)) is not None:
             doubts[place] = len(docs), plain, term
             docs.append(plain.doc)
     return docs, doubts

@@ -19,13 +19,18 @@ from ...models.type_cache import TypeCache
 from ..base.member import is_english
 from ..mentions import write_record
 
-# A token's code has these fields, from the bottom: the bit of its own word; a bit for each word
-# that can follow it in a longer term; and flags. Words share bits, so the trie has the last say.
+# A token's code has these fields, from the bottom. Words share bits, so the trie has the last say.
+# 1. The bit of its own word
 _FIELD = 24
 _ANY = (1 << _FIELD) - 1
-# It is a term; it has to be read as text; it may be one of spaced letters, or stand between two;
-# it may belong to the word after it ("#", "$"); it is a number, to which no such sign belongs.
-_TERM, _ODD, _LETTER, _GAP, _SIGN, _NUMBER = (1 << 2 * _FIELD + i for i in range(6))
+# 2. Whether it may stand between spaced letters, and whether it is a number
+_GAP, _NUMBER = 1 << _FIELD, 2 << _FIELD
+# 3. A bit for each word that can follow it in a longer term
+_FOLLOWING = _FIELD + 2
+# 4. Whether it is a term; has to be read as text; is a plain handle; may be one of spaced letters;
+#    or may belong to the word after it, as "#" and "$" do
+_TERM, _ODD, _HANDLE, _LETTER, _SIGN = (1 << _FOLLOWING + _FIELD + i for i in range(5))
+_IS_HANDLE = re.compile(r"@\w+").fullmatch
 _IS_LETTER, _IS_GAP = re.compile(rf"{LETTER}\.?").fullmatch, re.compile(GAP).fullmatch
 # The tokenizer cuts entities, and takes the end of "Musl1m" for a unit.
 _IS_FRAGMENT = re.compile(r";|&\w|&#|[^\W\d_].*\d$", re.DOTALL).search
@@ -107,9 +112,9 @@ class _Scan:
         edges = list(accumulate(map(len, docs), initial=0))
         # Two more, so that every token has two after it
         codes = numpy.append(codes, (0, 0))
-        marked = (codes > _ANY).nonzero()[0]
+        marked = (codes >= 1 << _FOLLOWING).nonzero()[0]
         own, second, third = codes[marked], codes[marked + 1], codes[marked + 2]
-        is_open = (own >> _FIELD) & second & _ANY != 0
+        is_open = (own >> _FOLLOWING) & second & _ANY != 0
         is_odd = own & _ODD != 0
         is_odd |= (own & third & _LETTER != 0) & (second & (_LETTER | _GAP) != 0)
         is_odd |= (own & _SIGN != 0) & (second & _NUMBER == 0)
@@ -126,6 +131,8 @@ class _Scan:
             first, matches = edges[owner], found[owner]
             start = at - first
             if odd:
+                if codes.item(at) & _HANDLE and docs[owner][start].whitespace_:
+                    continue
                 start, end = _stretch(docs[owner], codes[first:], start)
                 while matches and matches[-1][1] > start:
                     start = min(start, matches.pop()[0])
@@ -176,6 +183,8 @@ class _Scan:
         return numpy.where((self._codes(forms, [doc]) > 0) | (lemmas == 0), forms, lemmas)
 
     def _code(self, text: str) -> int:
+        if text[:1] == "@" and _IS_HANDLE(text):
+            return _ODD | _HANDLE
         reader, words = self._reader, fold_words(text)
         if len(text) > 2 and text.isascii() and text.isalpha():
             code = _ODD * bool(reader.read_word(text))
@@ -187,26 +196,26 @@ class _Scan:
             code |= _bit(words[0])
         if len(words) == 1 and (node := reader.trie.get(words[0])):
             following = sum({_bit(word) for word in node if word is not None})
-            code |= _TERM * (None in node) | following << _FIELD
+            code |= _TERM * (None in node) | following << _FOLLOWING
         return code
 
     def _flags(self, text: str, words: tuple[str, ...]) -> int:
-        is_odd = len(text) > 1 and (
-            (
-                len(words) > 1
-                and not self._reader.words.keys().isdisjoint(words)
-                and not _IS_LETTER(text)
-            )
-            or _IS_FRAGMENT(text[-40:])
-            or tuple(word for word, _, _ in self._reader.read(text)) != words
-        )
+        is_letter = bool(_IS_LETTER(text))
+        is_odd = not is_letter and any(map(str.isalpha, text)) and self._is_odd(text, words)
         return (
-            _ODD * bool(is_odd)
-            | _LETTER * bool(_IS_LETTER(text))
+            _ODD * is_odd
+            | _LETTER * is_letter
             | _GAP * bool(_IS_GAP(text))
             | _SIGN * (text in ("#", "＃", "$", "§", "£", "€", "¥"))
             | _NUMBER * (text[:1].isdigit() and not text[-1].isalpha())
         )
+
+    def _is_odd(self, text: str, words: tuple[str, ...]) -> bool:
+        if len(words) > 1 and not self._reader.words.keys().isdisjoint(words):
+            return True
+        if _IS_FRAGMENT(text[-40:]):
+            return True
+        return tuple(word for word, _, _ in self._reader.read(text)) != words
 
     def _words_at(self, key: int, strings: StringStore) -> tuple[str, ...]:
         if key not in self._words:
