@@ -40,11 +40,14 @@ class Calls:
     def send(self, pipeline: Pipeline, workers: Workers) -> None:
         # A function may open any file or address, so it runs in this process or a copy.
         can_travel = workers.share_memory or (workers.scheduler and not self.model.is_function)
-        texts = (self._text(place) for place in range(self.total))
-        chunks = (workers if can_travel else Workers()).map(
-            partial(_score, self.model), texts, pipeline, progress=Progress(total=self.total)
-        )
-        self._scores = np.concatenate([self.model([]), *(scores for _, scores in chunks)])
+        scores, score = [self.model([])], partial(_score, self.model)
+        # Apart, so that a model that fails on the rows is sent none of our own texts.
+        for places in filter(None, (range(len(self._rows)), range(len(self._rows), self.total))):
+            chunks = (workers if can_travel else Workers()).map(
+                score, map(self._text, places), pipeline, progress=Progress(total=len(places))
+            )
+            scores += (own for _, own in chunks)
+        self._scores = np.concatenate(scores)
 
     def scores(self, classes: list[str]) -> np.ndarray:
         """Of every text that was sent, for these classes."""

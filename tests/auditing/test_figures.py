@@ -134,8 +134,9 @@ def test_bad_input_names_the_place(nlp, arguments, message):
 def test_scores_that_look_wrong_get_a_note(nlp):
     labels = [0, 1] * 20
     report = audit(["a"] * 40, labels=labels, scores=[5, -5] * 20, threshold=6, nlp=nlp).to_dict()
-    assert "run from -5 to 5" in report["notes"][0]
-    assert "other class" in report["notes"][1]
+    assert "copies of 1" in report["notes"][0]
+    assert "run from -5 to 5" in report["notes"][1]
+    assert "other class" in report["notes"][2]
 
 
 rows = st.tuples(

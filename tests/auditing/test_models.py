@@ -106,7 +106,7 @@ def test_a_spacy_classifier(tmp_path):
         (lambda text: text.lower(), "failed: AttributeError.*a list of texts"),
         (lambda text: 0.5, "one score for each"),
         (lambda texts: ["toxic"] * len(texts), "not numbers"),
-        (lambda texts: [0.5, float("nan")], "scored row 2 as nan"),
+        (lambda texts: [0.5] + [float("nan")] * (len(texts) - 1), "scored row 2 as nan"),
         (spacy.blank("en"), "sets no doc.cats"),
         (3, "not int"),
         ("./nowhere", "no model at"),
