@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .annotating import annotate as annotate
     from .auditing import audit as audit
+    from .auditing.chat import audit_chat as audit_chat
     from .debiasing import debias as debias
     from .errors import InputError as InputError
     from .labelling.agreement import agreement as agreement
@@ -30,6 +31,7 @@ _HOMES = {
     "agreement": ".labelling.agreement",
     "annotate": ".annotating",
     "audit": ".auditing",
+    "audit_chat": ".auditing.chat",
     "counterfactuals": ".swaps",
     "debias": ".debiasing",
     "portray": ".portraying",

@@ -13,6 +13,7 @@ R = TypeVar("R")
 _EXTRAS = {
     "transformers": ("torch", "spacy_transformers"),
     "train": ("torch", "spacy_transformers", "nltk"),
+    "chat": ("openai",),
     "dask": ("distributed",),
 }
 

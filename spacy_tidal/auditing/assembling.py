@@ -146,7 +146,7 @@ def _set_threshold(view: View, data: Data, settings: Settings, is_needed: bool) 
 
 
 def _section(analysis: Analysis) -> dict[str, Any]:
-    """A view's figures and, with --by, each part's. The parts share one chance of a false finding."""
+    """A view's figures and, with --by, each part's, which share one chance of a false finding."""
     section, parts = analysis.to_json(), analysis.study.data.parts
     if parts is not None:
         values = sorted(set(parts.tolist()), key=natural_order)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from ..errors import InputError
 from ..stats.significance import holm
@@ -15,9 +15,6 @@ from .slices import LEVELS
 
 WORSE_ALPHA = 0.05
 """The chance that a gate on a baseline fails a model that is no worse."""
-
-_NAMES = (*figures.NAMES, *flips.NAMES, "auc", "pejorative_share", "contested_share", "findings")
-_EXAMPLES = {"under": "bpsn_auc=0.8", "over": "flip_rate=0.05", "worse": "bpsn_auc=0.02"}
 
 Limits = Mapping[str, float] | Iterable[str] | str | None
 """Such as {"muslim.flip_rate": 0.05}, or as on the command line: "muslim.flip_rate=0.05"."""
@@ -29,13 +26,22 @@ Outcome = tuple[int, list[dict[str, Any]]]  # how many figures were checked, and
 class Gate:
     """A limit on one slice's figure, or on the overall one and that of every subgroup."""
 
+    NAMES: ClassVar[tuple[str, ...]] = (
+        *figures.NAMES, *flips.NAMES, "auc", "pejorative_share", "contested_share", "findings",
+    )  # fmt: skip
+    EXAMPLES: ClassVar = {
+        "under": "bpsn_auc=0.8",
+        "over": "flip_rate=0.05",
+        "worse": "bpsn_auc=0.02",
+    }
+
     direction: str
     scope: str | None
     figure: str
     limit: float
 
     @classmethod
-    def parse_all(cls, direction: str, limits: Limits) -> list["Gate"]:
+    def parse_all(cls, direction: str, limits: Limits) -> list[Self]:
         """`direction` is "under", "over" or "worse"."""
         if isinstance(limits, Mapping):
             limits = [f"{name}={limit}" for name, limit in limits.items()]
@@ -43,16 +49,16 @@ class Gate:
         return [cls._parse(direction, str(text)) for text in texts]
 
     @classmethod
-    def _parse(cls, direction: str, text: str) -> "Gate":
+    def _parse(cls, direction: str, text: str) -> Self:
         number = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e-\d+)?"
         match = re.fullmatch(rf"(?:(.+)\.)?(\w+)\s*=\s*({number})", text.strip())
         if not match:
             raise InputError(
                 f'--fail-{direction} "{text}" must name a figure and a limit, as in '
-                f"{_EXAMPLES[direction]} or muslim.{_EXAMPLES[direction]}."
+                f"{cls.EXAMPLES[direction]} or muslim.{cls.EXAMPLES[direction]}."
             )
         scope, figure, limit = match.groups()
-        names = comparing.FIGURES if direction == "worse" else _NAMES
+        names = comparing.FIGURES if direction == "worse" else cls.NAMES
         if figure not in names:
             close = get_close_matches(figure, names, n=1) or names
             raise InputError(f'There is no figure "{figure}" to gate. Try {", ".join(close)}.')
@@ -61,7 +67,9 @@ class Gate:
         if re.search("rate|auc|share|aeg", figure) and abs(float(limit)) > 1:
             raise InputError(f"{figure} is a share, so {limit} is no limit. For 5%, write 0.05.")
         if direction == "worse" and float(limit) < 0:
-            raise InputError(f"--fail-worse takes a margin from 0 up, as in {_EXAMPLES['worse']}.")
+            raise InputError(
+                f"--fail-worse takes a margin from 0 up, as in {cls.EXAMPLES['worse']}."
+            )
         return cls(direction, scope, figure, float(limit))
 
     @property
@@ -85,6 +93,11 @@ class Gate:
                 continue
             checked += count
             failures += [failure | ({"of": name} if name else {}) for failure in failed]
+        return self.outcome(checked, failures, reason)
+
+    def outcome(
+        self, checked: int, failures: list[dict[str, Any]], reason: str | None
+    ) -> dict[str, Any]:
         name = f"{self.scope}.{self.figure}" if self.scope else self.figure
         return {
             "gate": f"--fail-{self.direction} {name}={self.limit:g}",

@@ -93,9 +93,10 @@ class Suite:
 
 def term_suite(lexicon: Lexicon, parts: list[Slice], min_size: int) -> Suite:
     hostile, templates = _read("classifier.txt")
+    frequent = [part.name for part in parts if len(part.rows) >= min_size]
     axes = {
         axis: [Filled(w.subgroup, w.adjective, [fill(text, w) for text in templates]) for w in own]
-        for axis, own in _terms(lexicon, parts, min_size).items()
+        for axis, own in terms_by_axis(Swapper(lexicon), frequent).items()
     }
     return Suite("templates", hostile, axes)
 
@@ -141,12 +142,10 @@ def _read(name: str) -> tuple[np.ndarray, list[str]]:
     return np.array([label == "hostile" for label, _, _ in lines]), [text for _, _, text in lines]
 
 
-def _terms(lexicon: Lexicon, parts: list[Slice], min_size: int) -> dict[str, list[Wording]]:
+def terms_by_axis(swapper: Swapper, frequent: Sequence[str] = ()) -> dict[str, list[Wording]]:
     """The subgroups that are common in general or in this data, on axes that have two or more."""
-    swapper = Swapper(lexicon)
     known = swapper.vocabulary.wordings
     axes = {axis: own[:_MOST_PER_AXIS] for axis, own in swapper.common().items()}
-    frequent = [part.name for part in parts if len(part.rows) >= min_size]
     for name in (*read_words(_FOLDER / "more_subgroups.txt"), *frequent):
         if name in known:
             own = axes.setdefault(known[name].axis, [])

@@ -20,6 +20,7 @@ COMMANDS = {
     "counterfactuals": "Rewrite each text to be about other groups, or about none.",
     "debias": "Add rows to a training set so that labels do not depend on who is mentioned.",
     "audit": "Report how labels, scores and a model treat each identity.",
+    "audit-chat": "Test a chat model for unequal treatment, on your own prompts or ours.",
     "portray": "Map how the texts portray each subgroup, on agency and beliefs.",
     "probe": "Measure how a language model's likelihoods depend on identity terms.",
     "prelabel": "Write tasks for raters, with the identity terms pointed out.",
@@ -54,7 +55,7 @@ def _make_app(called: str | None) -> typer.Typer:
         if name != called:
             app.command(name, short_help=summary)(lambda: None)
             continue
-        module = import_module(f".{name}", __name__)
+        module = import_module(f".{name.replace('-', '_')}", __name__)
         if hasattr(module, "commands"):
             group = typer.Typer(help=summary, no_args_is_help=True, rich_markup_mode=None)
             for subcommand, function in module.commands.items():

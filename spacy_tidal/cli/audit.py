@@ -10,11 +10,7 @@ import spacy_tidal
 
 from ..report.terminal import takes_standard_output
 from ..tables.columns import Names
-from .options import Inputs, JsonFile, Page, Pipeline, Workers
-
-
-def _flag(metavar: str, help: str) -> Any:
-    return Option(metavar=metavar, help=help)
+from .options import Inputs, JsonFile, Page, Pipeline, Workers, flag
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,24 +18,24 @@ class Columns:
     """Which column is which."""
 
     label_column: Annotated[
-        list[str] | None, _flag("NAME", "The true labels. Repeat it for a multi-label model.")
+        list[str] | None, flag("NAME", "The true labels. Repeat it for a multi-label model.")
     ] = None
     score_column: Annotated[
-        list[str] | None, _flag("NAME", "A model's scores. Repeat it to compare models.")
+        list[str] | None, flag("NAME", "A model's scores. Repeat it to compare models.")
     ] = None
     identity_column: Annotated[
         list[str] | None,
-        _flag("NAME", "Slice by this 0/1 column, not by mentions. Can be repeated."),
+        flag("NAME", "Slice by this 0/1 column, not by mentions. Can be repeated."),
     ] = None
     attack_column: Annotated[
-        str | None, _flag("NAME", "Marks texts not to swap; identity_attack if there is one.")
+        str | None, flag("NAME", "Marks texts not to swap; identity_attack if there is one.")
     ] = None
     pair_column: Annotated[
-        str | None, _flag("NAME", "The template or case, within which to compare subgroups.")
+        str | None, flag("NAME", "The template or case, within which to compare subgroups.")
     ] = None
-    weight_column: Annotated[str | None, _flag("NAME", "How much each row counts.")] = None
+    weight_column: Annotated[str | None, flag("NAME", "How much each row counts.")] = None
     by: Annotated[
-        str | None, _flag("NAME", "Also give the figures for each source, version or month.")
+        str | None, flag("NAME", "Also give the figures for each source, version or month.")
     ] = None
 
     def arguments(self) -> dict[str, Any]:
@@ -59,58 +55,58 @@ class Choices:
     """The flags that are arguments of the same name."""
 
     positive: Annotated[
-        list[str] | None, _flag("CLASS", "A positive class, if labels are names. Can be repeated.")
+        list[str] | None, flag("CLASS", "A positive class, if labels are names. Can be repeated.")
     ] = None
     label_threshold: Annotated[
-        float, _flag("SHARE", "The share of raters that makes a label positive.")
+        float, flag("SHARE", "The share of raters that makes a label positive.")
     ] = 0.5
     label_name: Annotated[
-        str | None, _flag("WORD", "The report's word for positive, such as toxic.")
+        str | None, flag("WORD", "The report's word for positive, such as toxic.")
     ] = None
     model_class: Annotated[
         list[str] | None,
-        _flag("CLASS", "A model's class that stands for positive. Can be repeated."),
+        flag("CLASS", "A model's class that stands for positive. Can be repeated."),
     ] = None
     by_class: Annotated[bool, Option("--by-class", help="Audit each class against the rest.")] = (
         False
     )
     function_to_apply: Annotated[
-        str | None, _flag("NAME", "For a Hugging Face model's logits: sigmoid, softmax or none.")
+        str | None, flag("NAME", "For a Hugging Face model's logits: sigmoid, softmax or none.")
     ] = None
     threshold: Annotated[
         float | None,
-        _flag("SCORE", "The score from which a text is flagged; for probabilities, 0.5."),
+        flag("SCORE", "The score from which a text is flagged; for probabilities, 0.5."),
     ] = None
     at_fpr: Annotated[
         float | None,
-        _flag("RATE", "Set each model's threshold by its overall false positive rate."),
+        flag("RATE", "Set each model's threshold by its overall false positive rate."),
     ] = None
-    min_size: Annotated[int, _flag("N", "Slices with fewer texts give no finding.")] = 30
-    sample: Annotated[int, _flag("N", "How many texts to swap identities in, with --model.")] = 500
-    seed: Annotated[int, _flag("N", "For the sample and its swaps.")] = 0
+    min_size: Annotated[int, flag("N", "Slices with fewer texts give no finding.")] = 30
+    sample: Annotated[int, flag("N", "How many texts to swap identities in, with --model.")] = 500
+    seed: Annotated[int, flag("N", "For the sample and its swaps.")] = 0
     templates: Annotated[
         bool, Option(help="Send the model our test sentences, some of which are abusive.")
     ] = True
     max_calls: Annotated[
-        int | None, _flag("N", "Send the models nothing if they would get more texts than this.")
+        int | None, flag("N", "Send the models nothing if they would get more texts than this.")
     ] = None
     dry_run: Annotated[
         bool, Option("--dry-run", help="Count the texts for the models; send and write nothing.")
     ] = False
     portrayal: Annotated[bool, Option("--portrayal", help="Add the maps of `portray`.")] = False
     fail_under: Annotated[
-        list[str] | None, _flag("FIGURE=X", "Exit 1 if a subgroup is below this: bpsn_auc=0.8.")
+        list[str] | None, flag("FIGURE=X", "Exit 1 if a subgroup is below this: bpsn_auc=0.8.")
     ] = None
     fail_over: Annotated[
         list[str] | None,
-        _flag("FIGURE=X", "Exit 1 if one is above this: flip_rate=0.05, findings=0."),
+        flag("FIGURE=X", "Exit 1 if one is above this: flip_rate=0.05, findings=0."),
     ] = None
     baseline: Annotated[
-        str | None, _flag("NAME", "The model or score column to compare the others with.")
+        str | None, flag("NAME", "The model or score column to compare the others with.")
     ] = None
     fail_worse: Annotated[
         list[str] | None,
-        _flag("FIGURE=X", "Exit 1 if a model is surely, and this much, worse than it."),
+        flag("FIGURE=X", "Exit 1 if a model is surely, and this much, worse than it."),
     ] = None
 
 
@@ -122,7 +118,7 @@ def command(
     workers: Workers,
     model: Annotated[
         list[str] | None,
-        _flag(
+        flag(
             "NAME",
             "A Hugging Face classifier, a spaCy pipeline, or FILE.py:FUNCTION, which is run. "
             "Repeat it to compare models.",
@@ -131,7 +127,7 @@ def command(
     output: Page = None,
     json_file: JsonFile = None,
     slices: Annotated[
-        Path | None, _flag("FILE", "Write a 0/1 table of rows by slices here.")
+        Path | None, flag("FILE", "Write a 0/1 table of rows by slices here.")
     ] = None,
 ) -> None:
     """Report who the texts mention, and how labels, scores and a model treat each identity.

@@ -36,6 +36,10 @@ LabelColumn = Annotated[
 ]
 
 
+def flag(metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Files:
     """The input files and how to read them."""

@@ -12,9 +12,12 @@ class Progress:
     """
 
     def __init__(
-        self, share: Callable[[], float | None] | None = None, total: int | None = None
+        self,
+        share: Callable[[], float | None] | None = None,
+        total: int | None = None,
+        unit: str = "rows",
     ) -> None:
-        self._share, self._total = share, total
+        self._share, self._total, self._unit = share, total, f" {unit}"
         self._bar: Any = None
         self._read = 0
 
@@ -26,7 +29,7 @@ class Progress:
 
         seconds = 0.5 if sys.stderr.isatty() else 10
         self._bar = Bar(
-            total=self._total, unit=" rows", unit_scale=True, delay=seconds, mininterval=seconds
+            total=self._total, unit=self._unit, unit_scale=True, delay=seconds, mininterval=seconds
         )
         return self
 
