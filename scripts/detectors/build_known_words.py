@@ -35,7 +35,7 @@ def words_in(texts: Iterable[str]) -> Counter[str]:
 
 def wordnet_words(wordnet: Path) -> set[str]:
     irregular = read_irregular_forms(wordnet)
-    words = set()
+    words: set[str] = set()
     for lemma, part in read_counts(wordnet):
         words.update(form for form, _ in inflect(lemma, part, irregular.get(lemma, {})))
         # WordNet's lists lack some doubled letters ("slimming"), and all regular comparatives.
