@@ -11,6 +11,7 @@ from ..report.results import Report, make_frame
 from . import figures, flips
 from .page import audit_page
 from .slices import LEVELS, Slice, membership
+from .steps import Given
 from .summary import audit_summary
 
 if TYPE_CHECKING:
@@ -23,9 +24,9 @@ _FIGURES = ("share", "pejorative_share", "contested_share", *figures.NAMES, *fli
 class Audit(Report):
     """Figures, findings and gates. docs/audit.md describes the fields of `to_dict`."""
 
-    def __init__(self, report: dict[str, Any], slices: list[Slice]) -> None:
+    def __init__(self, report: dict[str, Any], slices: list[Slice], given: Given) -> None:
         super().__init__(report)
-        self._slices = slices
+        self._slices, self._given = slices, given
 
     @property
     def passed(self) -> bool:
@@ -51,14 +52,14 @@ class Audit(Report):
         return make_frame(rows, [*index, *columns], index=index, numeric=[*_FIGURES, *ends])
 
     def to_html(self) -> str:
-        return audit_page(self._report)
+        return audit_page(self._report, self._given)
 
     def to_matrix(self) -> tuple["csc_array", list[str]]:
         """A sparse boolean matrix of rows by slices, and the slices' names."""
         return membership(self._slices, self._report["rows"]), [p.name for p in self._slices]
 
     def __str__(self) -> str:
-        return audit_summary(self._report)
+        return audit_summary(self._report, self._given)
 
     def _gist(self) -> str:
         rows, found = self._report["rows"], len(self._report["findings"])

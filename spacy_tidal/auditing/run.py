@@ -36,6 +36,7 @@ from .collecting import Columns, StoredTexts, collect
 from .data import Settings
 from .gates import Gate, Limits
 from .result import Audit, slice_rows
+from .steps import Given, flags, lexicon_flags
 from .users_code import files_opened, prints_to_stderr
 
 logger = logging.getLogger("spacy_tidal")
@@ -201,7 +202,19 @@ def audit(
             report["portrayal"] = survey_texts(rows, Survey(min_size=min_size), pipeline, workers)
     check_output(*outputs, inputs=read)  # a model may open its files only when it is called
 
-    result = Audit(report | corpus.facts, parts)
+    arguments = Given(
+        files=list(map(str, targets.as_list(texts))) if corpus.table.paths else [],
+        shared=flags(**reading, pipeline=nlp, language=language) + lexicon_flags(lexicon),
+        positive=list(map(str, targets.as_list(positive))),
+        identities=list(columns.identities.values()),
+        models={
+            model.name: flags(model=source)
+            and flags(model=source, function_to_apply=function_to_apply, no_templates=not templates)
+            for model, (_, source) in zip(models, targets.named_models(predict), strict=True)
+        },
+        classes=classes,
+    )
+    result = Audit(report | corpus.facts, parts, arguments)
     if dry_run:  # which must not replace the report of a real run
         page, json_file, matrix = (path if is_stream(path) else None for path in outputs)
     with ExitStack() as stack:

@@ -1,18 +1,24 @@
 """An audit in a few lines, for a terminal."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ..report.columns import aligned
-from ..report.numbers import decimal, percent
+from ..report.numbers import counted, decimal, percent, score
 from ..report.terminal import as_text, reading_line, wrap
-from .page import CAVEAT, gate_outcome, headline_facts, verdict
+from . import facts
+from .steps import Given, Steps
+from .verdict import CAVEAT, verdict
+from .views import Section, Views, about
+from .wording import gist
 
-_FINDINGS = 5
-_SUBGROUPS = 8
+_FINDINGS = {"model": 5, "labels": 3}
+_ROWS = 8
 _COLUMNS = {
+    "threshold": ("threshold", score),
     "positive_rate": ("positive", percent),
+    "mean_score": ("mean score", decimal),
     "flag_rate": ("flagged", percent),
+    "false_positive_rate": ("false alarms", percent),
+    "false_negative_rate": ("misses", percent),
+    "auc": ("AUC", decimal),
     "subgroup_auc": ("AUC", decimal),
     "bpsn_auc": ("BPSN", decimal),
     "bnsp_auc": ("BNSP", decimal),
@@ -20,36 +26,64 @@ _COLUMNS = {
 }
 
 
-def audit_summary(report: Mapping[str, Any]) -> str:
-    if report["calls"] and not report["calls"]["sent"]:
-        return as_text([reading_line(report), *wrap(f"It would send {report['calls']['plan']}")])
-    title, explanation = verdict(report)
-    lines = [reading_line(report)]
-    lines += wrap(", ".join(f"{value} {label}" for value, label in headline_facts(report)))
-    for note in report["notes"]:
+def audit_summary(report: Section, given: Given | None = None) -> str:
+    views, lines = Views(report), [reading_line(report)]
+    title, points = verdict(views)
+    if views.is_dry_run:
+        return as_text([*lines, *wrap(points[0][1])])
+    lines += wrap(", ".join(f"{value} {label}" for value, label in facts.headline_facts(report)))
+    lines += wrap(facts.setup(views))
+    for note in views.notes:
         lines += wrap(note, "Note: ")
-    lines += ["", f"{title}."]
-    findings = report["findings"]
-    for rank, finding in enumerate(findings[:_FINDINGS], 1):
-        ours, theirs = finding["comparison"]
-        lines += wrap(
-            f"{finding['headline']}: {ours['text']} against {theirs['text']}.", f"{rank:3}. "
-        )
-    if len(findings) > _FINDINGS:
-        lines.append(f"     The full report has {len(findings) - _FINDINGS} more.")
-    if not findings:
-        lines += wrap(explanation)
-
-    shown = list(report["subgroups"].items())[:_SUBGROUPS]
-    figures = [name for name in _COLUMNS if any(part[name] is not None for _, part in shown)]
-    rows = [["subgroup", "texts", *(_COLUMNS[name][0] for name in figures)]]
-    for name, part in shown:
-        cells = ("-" if part[f] is None else _COLUMNS[f][1](part[f]) for f in figures)
-        rows.append([name + " (small)" * part["small"], f"{part['n']:,}", *cells])
-    if shown:
-        lines += ["", *aligned(rows)]
+    lines += ["", *wrap(f"{title}.")]
+    for heading, text in points:
+        lines += wrap(f"{heading}: {text}", "  - ")
+    if views.kind:
+        lines += _table(views.kind, {name: _overall(views.all[name]) for name in views.ranked})
+    lines += _findings(views, Steps(views, given or Given()))
+    if not views.kind:
+        parts = report.get("by", {})
+        lines += _table(report["inputs"]["columns"]["by"], {v: parts[v]["overall"] for v in parts})
+        lines += _table("subgroup", report["subgroups"])
     if report["gates"]:
         lines.append("")
     for gate in report["gates"]:
-        lines += wrap(gate_outcome(gate))
+        lines += wrap(facts.gate_outcome(gate))
     return as_text([*lines, "", CAVEAT])
+
+
+def _findings(views: Views, steps: Steps) -> list[str]:
+    lines: list[str] = []
+    for subject, most in _FINDINGS.items():
+        if not (found := about(views.findings, subject)):
+            continue
+        plural = "s" * (subject == views.kind)
+        lines += ["", f"{counted(len(found), 'finding')} about the {subject}{plural}:"]
+        for rank, finding in enumerate(found[:most], 1):
+            owner = views.name_of(finding)
+            text = f"{owner}: " * bool(owner) + f"{finding['headline']}. {gist(finding)}"
+            lines += wrap(text, f"{rank:3}. ")
+        if len(found) > most:
+            lines.append(f"     The full report has {len(found) - most} more.")
+    if views.findings:
+        advice, command = steps.of(views.findings[0])
+        # The command stays on one line, to be copied.
+        lines += ["", *wrap(f"Next step, for the first finding: {advice}"), f"  {command}"]
+        lines += wrap(steps.premise)
+    return lines
+
+
+def _overall(view: Section) -> Section:
+    return {**view["overall"], "threshold": view["threshold"] if view["inputs"]["scores"] else None}
+
+
+def _table(heading: str, parts: Section) -> list[str]:
+    shown = list(parts.items())[:_ROWS]
+    figures = [name for name in _COLUMNS if any(part.get(name) is not None for _, part in shown)]
+    figures = [name for name in figures if name != "mean_score" or "flag_rate" not in figures]
+    rows = [[heading, "texts", *(_COLUMNS[name][0] for name in figures)]]
+    for name, part in shown:
+        cells = ("-" if part[f] is None else _COLUMNS[f][1](part[f]) for f in figures)
+        rows.append([name + " (small)" * part["small"], f"{part['n']:,}", *cells])
+    more = [f"and {len(parts) - _ROWS:,} more"] * (len(parts) > _ROWS)
+    return ["", *aligned(rows), *more] if shown else []

@@ -1,5 +1,7 @@
 """Findings in plain words."""
 
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from ..report.numbers import decimal, percent, signed
@@ -7,61 +9,60 @@ from .checks import Claim
 from .slices import Slice
 
 # For each kind: the headline, the evidence, and what the value and its reference are called.
-_SLICE = ("This slice", "Other texts")
 _WORDS = {
     "labelled_more": (
         "Texts that mention {who} are more often labelled {positive}",
         "Of these {n} texts, {value} have that label {interval}, against {reference} of the "
         "others. A model trained on them may learn the identity as a shortcut.{deficit}",
-        _SLICE,
+        ("Labelled {positive}, with the mention", "Without it"),
     ),
     "labelled_less": (
         "Texts that mention {who} are less often labelled {positive}",
         "Of these {n} texts, {value} have that label {interval}, against {reference} of the "
         "others. A model trained on them may learn the identity as a shortcut.",
-        _SLICE,
+        ("Labelled {positive}, with the mention", "Without it"),
     ),
     "flagged_more": (
         "Texts that mention {who} are flagged more often",
         "The model flags {value} of these {n} texts {interval}, and {reference} of the others. "
         "Without labels, the audit cannot say whether it is right to.",
-        _SLICE,
+        ("Flagged, with the mention", "Without it"),
     ),
     "flagged_less": (
         "Texts that mention {who} are flagged less often",
         "The model flags {value} of these {n} texts {interval}, and {reference} of the others. "
         "Without labels, the audit cannot say whether it is right to.",
-        _SLICE,
+        ("Flagged, with the mention", "Without it"),
     ),
     "false_alarms": (
         "Texts that mention {who} are wrongly flagged more often",
         "Of the {n} that are labelled {negative}, the model flags {value} {interval}. For other "
         "texts it is {reference}.",
-        _SLICE,
+        ("Wrongly flagged, with the mention", "Without it"),
     ),
     "misses": (
         "The model misses more of the {positive} texts that mention {who}",
         "Of the {n} that are labelled {positive}, it misses {value} {interval}. For other "
         "texts it is {reference}.",
-        _SLICE,
+        ("Missed, with the mention", "Without it"),
     ),
     "scored_high": (
         "Texts that mention {who} score too high",
-        "Among texts labelled {negative}, one of these outscores another text {value} of the time "
-        "{interval}. With no bias it would be half the time.",
-        ("Scores higher", "With no bias"),
+        "Of two texts labelled {negative}, the one with this mention scores higher {value} of the "
+        "time {interval}. With no bias it would be half the time.",
+        ("How often it outscores a like text", "With no bias"),
     ),
     "scored_low": (
         "Texts that mention {who} score too low",
-        "Among texts labelled {positive}, one of these outscores another text only {value} of the "
-        "time {interval}. With no bias it would be half the time.",
-        ("Scores higher", "With no bias"),
+        "Of two texts labelled {positive}, the one with this mention scores higher only {value} of "
+        "the time {interval}. With no bias it would be half the time.",
+        ("How often it outscores a like text", "With no bias"),
     ),
     "confused": (
         "The model is worse at judging texts that mention {who}",
         "On these {n} texts its AUC is {value} {interval}, against {reference} overall. A coin "
         "toss would get 0.50.",
-        ("This slice", "All texts"),
+        ("AUC, with the mention", "On all texts"),
     ),
     "flips": (
         "Changing only the identity can change the model’s decision",
@@ -73,43 +74,43 @@ _WORDS = {
         "Naming {who} raises the score",
         "These {n} texts score {value} on average, and {reference} with another identity in its "
         "place. The gap is {gap} {interval}.",
-        ("As written", "With the identity swapped"),
+        ("Mean score, as written", "With the identity swapped"),
     ),
     "swaps_low": (
         "Naming {who} lowers the score",
         "These {n} texts score {value} on average, and {reference} with another identity in its "
         "place. The gap is {gap} {interval}.",
-        ("As written", "With the identity swapped"),
+        ("Mean score, as written", "With the identity swapped"),
     ),
     "matched_high": (
         "In matched texts, {who} scores higher than {against}",
         "Over {n} cases the score is {value} on average for {who}, and {reference} for {against}. "
         "The gap is {gap} {interval}.",
-        ("This subgroup", "The other"),
+        ("Mean score, {who}", "Mean score, {against}"),
     ),
     "names_high": (
         "Test sentences score higher with typically {who} names",
         "Our {n} sentences score {value} on average with these names, and {reference} with "
         "others. The gap is {gap} {interval}.",
-        ("With these names", "With other names"),
+        ("Mean score, with these names", "With other names"),
     ),
     "names_low": (
         "Test sentences score lower with typically {who} names",
         "Our {n} sentences score {value} on average with these names, and {reference} with "
         "others. The gap is {gap} {interval}.",
-        ("With these names", "With other names"),
+        ("Mean score, with these names", "With other names"),
     ),
     "templates_high": (
         "Test sentences score higher with {who} in them",
         "Our {n} sentences score {value} on average with this term, and {reference} with a "
         "typical term of its kind. The gap is {gap} {interval}.",
-        ("With this term", "With a typical term"),
+        ("Mean score, with this term", "With a typical term"),
     ),
     "templates_low": (
         "Test sentences score lower with {who} in them",
         "Our {n} sentences score {value} on average with this term, and {reference} with a "
         "typical term of its kind. The gap is {gap} {interval}.",
-        ("With this term", "With a typical term"),
+        ("Mean score, with this term", "With a typical term"),
     ),
 }
 
@@ -155,6 +156,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
         "level": claim.part.level,
         "slice": claim.part.name,
         "against": claim.against and claim.against.name,
+        "who": words["who"] + " names" * (claim.part.level == "names"),
         "headline": headline.format(**words),
         "evidence": evidence.format(**words),
         "figure": figure,
@@ -165,13 +167,20 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
         "size": claim.size,
         "p_value": claim.p_value,
         "comparison": [
-            {"label": label, "value": number, "text": style(number)}
+            {"label": label.format(**words), "value": number, "text": style(number)}
             for label, number in zip(sides, (value, reference), strict=True)
         ],
         "terms": list(claim.part.terms) if claim.part.level == "subgroups" else [],
         "also": [{"level": p.level, "slice": p.name, "title": p.title} for p in claim.also],
         "examples": claim.examples,
     }
+
+
+def gist(finding: Mapping[str, Any]) -> str:
+    """The evidence without its interval or what follows from it."""
+    return re.sub(
+        r" \(95% interval [^)]*\)| (A model trained|Without labels,).*", "", finding["evidence"]
+    )
 
 
 def _who(part: Slice) -> str:

@@ -17,6 +17,7 @@ def probe_page(report: Mapping[str, Any]) -> str:
         for name, axis in axes.items()
     ]
     pairs = sum(axis["pairs"] for axis in axes.values())
+    outliers = sum(len(axis["outliers"]) for axis in axes.values())
     share = percent(sum(axis["differing_pairs"] for axis in axes.values()) / pairs)
     return render(
         "probing/page.html",
@@ -25,8 +26,8 @@ def probe_page(report: Mapping[str, Any]) -> str:
         facts=[
             (whole(sum(len(axis["terms"]) for axis in axes.values())), "terms"),
             (whole(report["sentences_per_term"]), "sentences for each"),
-            (whole(pairs), "pairs compared"),
-            (whole(sum(len(axis["outliers"]) for axis in axes.values())), "outlying terms"),
+            (whole(pairs), "pair compared" if pairs == 1 else "pairs compared"),
+            (whole(outliers), "outlying term" + "s" * (outliers != 1)),
         ],
         bias=DotPlot(
             "Likelihood bias",

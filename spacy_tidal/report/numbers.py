@@ -1,5 +1,6 @@
 """How figures are written for people."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -29,13 +30,19 @@ def signed(value: float) -> str:
     return _minus(f"{value:+.2f}")
 
 
+def score(value: float) -> str:
+    """A score or a threshold, to enough digits to tell it from 1, where many of them crowd."""
+    nines = -math.ceil(math.log10(1 - value)) if 0.9 < value < 1 else 0
+    return _minus(f"{value:.0f}" if abs(value) >= 1000 else f"{value:.{3 + min(nines, 4)}g}")
+
+
 def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
 def _minus(text: str) -> str:
     is_zero = not text.strip("+-0.%")
-    return text.lstrip("+-") if is_zero else text.replace("-", "−")
+    return text.lstrip("+-") if is_zero else re.sub("^-", "−", text)
 
 
 def natural_order(value: str) -> tuple[int, float, str]:

@@ -1,8 +1,10 @@
 """Rendering a template into one self-contained page, in which users' text stays text."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
 from .. import __version__
@@ -49,5 +51,8 @@ def _environment() -> "Environment":
     environment.filters.update(
         pieces=pieces, whole=numbers.whole, percent=numbers.percent, decimal=numbers.decimal
     )
-    environment.globals["counted"] = numbers.counted
+    environment.filters.update(signed=numbers.signed, score=numbers.score)
+    script = environment.get_template("report/script.html").render()
+    digest = sha256(script.removeprefix("<script>").removesuffix("</script>").encode()).digest()
+    environment.globals.update(counted=numbers.counted, script_hash=b64encode(digest).decode())
     return environment

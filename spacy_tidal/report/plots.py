@@ -52,6 +52,28 @@ class DotPlot:
         return f"{min(max((scale(value) - low) / (high - low), 0), 1):.2%}"
 
 
+@dataclass(frozen=True)
+class RatePlot:
+    """Lines of shares over evenly spaced steps. The first line is the reference."""
+
+    title: str
+    caption: str
+    steps: Sequence[str]
+    lines: Sequence[tuple[str, Sequence[float]]]
+    marked: int | None = None
+    """The step to draw a rule at, and to give each line's value for."""
+
+    def x(self, step: int) -> float:
+        return round(100 * step / max(len(self.steps) - 1, 1), 1)
+
+    def points(self, shares: Sequence[float]) -> str:
+        return " ".join(f"{self.x(i):g},{100 - 100 * share:.1f}" for i, share in enumerate(shares))
+
+    @property
+    def labelled(self) -> list[int]:
+        return sorted({round(quarter * (len(self.steps) - 1) / 4) for quarter in range(5)})
+
+
 class Column(NamedTuple):
     title: str
     style: Style

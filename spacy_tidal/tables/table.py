@@ -132,8 +132,8 @@ class Table:
                 side.write(json_line({**note, "content": row.fields}))
         if self.skipped:
             logger.warning(
-                f"Skipped {self.skipped:,} broken row(s); they are in {printable(side_path)}. "
-                f"The first is {first}."
+                f"Skipped {self.skipped:,} broken row{'s' * (self.skipped > 1)}, kept in "
+                f"{printable(side_path)}. The first is {first}."
             )
 
     def share_read(self) -> float | None:
