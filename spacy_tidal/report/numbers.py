@@ -33,6 +33,8 @@ def signed(value: float) -> str:
 def score(value: float) -> str:
     """A score or a threshold, to enough digits to tell it from 1, where many of them crowd."""
     nines = -math.ceil(math.log10(1 - value)) if 0.9 < value < 1 else 0
+    if 1e-6 <= abs(value) < 1e-4:
+        return _minus(f"{value:.7f}")
     return _minus(f"{value:.0f}" if abs(value) >= 1000 else f"{value:.{3 + min(nines, 4)}g}")
 
 
