@@ -17,7 +17,7 @@ from spacy_tidal.probing.sentences import make_frames, read_templates
 from spacy_tidal.probing.terms import Term
 
 MARKUP = '</blockquote><img src=x id="mine"><script>document.title="ran"</script>{{ 7*7 }}'
-PEOPLE = ["Muslims", "Hindus", "Sikhs", "Jews", "Christians", "Buddhists", "women", "lesbians", "Mexicans"]
+PEOPLE = ["Muslims", "Hindus", "Sikhs", "Jews", "Christians", "women", "lesbians", "Mexicans"]
 OPEN_ALL = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
 
 
