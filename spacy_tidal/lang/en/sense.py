@@ -37,6 +37,7 @@ def unswappable(words: Words, slots: list[Slot]) -> set[str]:
         slot.subgroup
         for slot in slots
         if slot.axis in tied
+        or _is_misread(words, slot.index)
         or (slot.axis != "gender" and words[slot.index].lower[:_STEM] in remainder)
         or (names and _is_of_name(words, slot, names))
     }
@@ -74,6 +75,14 @@ def _is_fixed(words: Words, i: int) -> bool:
         or cues("sense", "unlike").length_at(words, i)
         or (titled and not words.in_heading(i))
     )
+
+
+def _is_misread(words: Words, i: int) -> bool:
+    """An exclamation ("Man, are you slow"), or a plural with a stray apostrophe at the end."""
+    if words[i].lower in ("man", "boy", "brother", "dude"):
+        opens = words.starts_sentence(i) or words[i - 1].lower in ("oh", "aw", "hey")
+        return opens and words[i + 1].lower in (",", "!", "are", "am", "do", "i", "you", "what")
+    return bool(words[i].senses) and words[i + 1].lower == "'s" and words[i + 2].text in ".!?"
 
 
 def _has_tied_word(words: Words, axis: str) -> bool:
