@@ -1,12 +1,18 @@
-"""The layout of a map of agency and beliefs: axes, points, and labels that do not collide."""
+"""The layout of a map of two scores: axes, and points and labels that do not collide."""
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
-_CHARACTER, _LINE = 6.9, 14  # room for a label, in the units of the drawing
-_LONGEST_LABEL = 20
+from .claims import short
 
+# In the units of the drawing, which a phone shows at nearly a pixel each.
+_FONT, _LINE, _DOT = 13, 16, 5.5
+_LONGEST_LABEL = 18
+
+Place = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 
@@ -17,85 +23,163 @@ class Point(NamedTuple):
     x_interval: Sequence[float] | None
     y_interval: Sequence[float] | None
     tone: str
+    faint: bool
     link: str
     note: str
 
 
-class Label(NamedTuple):
-    """`x` and `y` are the label's centre. One that lies far from its point has a `leader` line."""
+class Mark(NamedTuple):
+    """A dot steps aside from its `true` place where it would cover another."""
 
+    point: Point
+    true: Place
+    dot: Place
     text: str
-    x: float
-    y: float
-    leader: tuple[float, float] | None
+    label: Place
+    """Its centre. One that lies far from its dot has a `leader` line to this edge."""
+    leader: Place | None
 
 
 class Scatter:
-    width, height = 460, 420
-    left, right, top, bottom = 62, 444, 10, 374
+    width, height = 340, 400
+    left, right, top, bottom = 54, 324, 10, 356
 
-    def __init__(self, title: str, caption: str, points: Sequence[Point]) -> None:
+    def __init__(
+        self,
+        title: str,
+        caption: str,
+        points: Sequence[Point],
+        poles: tuple[str, str] = ("progressive", "conservative"),
+        legend: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        """Agency runs up, and the score with these `poles` across."""
         self.title, self.caption, self.points = title, caption, points
+        self.poles, self.legend = poles, legend
         # The wide intervals of faint points run off the map rather than squeeze it.
-        firm = [point for point in points if "faint" not in point.tone]
-        self.x_ticks = _axis([p.x for p in points] + [x for p in firm for x in p.x_interval or ()])
-        self.y_ticks = _axis([p.y for p in points] + [y for p in firm for y in p.y_interval or ()])
+        firm = [point for point in points if not point.faint]
+        xs = [p.x for p in points] + [x for p in firm for x in p.x_interval or ()]
+        ys = [p.y for p in points] + [y for p in firm for y in p.y_interval or ()]
+        self.x_ticks, self.y_ticks = score_axis(xs, 5), score_axis(ys, 8)
 
     def x(self, value: float) -> float:
-        return _scale(value, self.x_ticks, self.left, self.right)
+        return scale(value, self.x_ticks, self.left, self.right)
 
     def y(self, value: float) -> float:
-        return _scale(value, self.y_ticks, self.bottom, self.top)
+        return scale(value, self.y_ticks, self.bottom, self.top)
 
-    def labelled(self) -> Iterator[tuple[Point, Label]]:
-        """Each point in turn takes the nearest free place for its label."""
-        centres = [(self.x(point.x), self.y(point.y)) for point in self.points]
-        taken: list[Box] = [(x - 5, y - 5, x + 5, y + 5) for x, y in centres]
-        for point, (x, y) in zip(self.points, centres, strict=True):
-            text = point.label
-            if len(text) > _LONGEST_LABEL:
-                text = text[: _LONGEST_LABEL - 1] + "…"
-            places = list(_places(x, y, len(text) * _CHARACTER))
-            free = (place for place in places if self._is_free(place, taken))
-            left, top, right, bottom = box = next(free, places[0])
+    @cached_property
+    def marks(self) -> list[Mark]:
+        """Each point in turn takes the nearest free place for its dot, and then for its label."""
+        true = [(self.x(point.x), self.y(point.y)) for point in self.points]
+        dots: list[Place] = []
+        for place in true:
+            near = (_moved(place, *step) for step in _steps(0, 2))
+            free = (at for at in near if all(math.dist(at, dot) >= 2 * _DOT for dot in dots))
+            dots.append(next(at for at in free if self._holds((*at, *at))))
+        taken: list[Box] = [(x - _DOT, y - _DOT, x + _DOT, y + _DOT) for x, y in dots]
+        leaders: list[Box] = []
+        marks = []
+        for point, place, dot in zip(self.points, true, dots, strict=True):
+            text = short(point.label, _LONGEST_LABEL)
+            left, top, right, bottom = box = self._label(dot, text_width(text), taken, leaders)
             taken.append(box)
-            edge = round(min(max(x, left), right), 1), round(min(max(y, top), bottom), 1)
-            leader = edge if math.dist(edge, (x, y)) > 11 else None
-            yield (
-                point,
-                Label(text, round((left + right) / 2, 1), round(top + _LINE / 2, 1), leader),
-            )
+            edge = _edge(dot, box)
+            leaders += _along(dot, edge)
+            centre = round((left + right) / 2, 1), round((top + bottom) / 2, 1)
+            marks.append(Mark(point, place, dot, text, centre, edge if _along(dot, edge) else None))
+        return marks
 
-    def _is_free(self, box: Box, taken: list[Box]) -> bool:
+    def _label(self, dot: Place, width: float, taken: list[Box], leaders: list[Box]) -> Box:
+        """If it can, one that lies on no leader, and whose own crosses nothing."""
+        free: list[Box] = []
+        for distance, angle in _steps(8, 6):
+            x, y = _moved(dot, distance, angle)
+            x += (abs(math.cos(angle)) > 0.1) * math.copysign(width / 2, math.cos(angle))
+            y += math.sin(angle) * _LINE / 2
+            box = x - width / 2, y - _LINE / 2, x + width / 2, y + _LINE / 2
+            if self._holds(box) and not _meets(box, taken):
+                free.append(box)
+                line = _along(dot, _edge(dot, box))
+                if not _meets(box, leaders) and not any(_meets(bit, taken) for bit in line):
+                    return box
+                if len(free) > 60:
+                    break
+        return free[0]
+
+    def _holds(self, box: Box) -> bool:
         left, top, right, bottom = box
-        if left < self.left or right > self.width or top < 0 or bottom > self.bottom:
-            return False
-        return not any(left < r and a < right and top < b and t < bottom for a, t, r, b in taken)
+        return left >= self.left and right <= self.width and top >= 0 and bottom <= self.bottom
 
 
-def _places(x: float, y: float, width: float) -> Iterator[Box]:
-    for distance in range(8, 200, 9):
-        for degrees in (-35, 35, -145, 145, 0, 180, -90, 90, -65, 65, -115, 115):
-            dx, dy = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-            side = 0 if abs(dx) < 0.1 else math.copysign(1, dx)
-            middle_x = x + dx * distance + side * width / 2
-            middle_y = y + dy * (distance + _LINE / 2)
-            yield (
-                middle_x - width / 2,
-                middle_y - _LINE / 2,
-                middle_x + width / 2,
-                middle_y + _LINE / 2,
-            )
+def _steps(start: int, step: int) -> Iterator[tuple[float, float]]:
+    """Distances and angles, from the nearest."""
+    for distance in range(start, 450, step):
+        for degrees in (
+            0,
+            180,
+            -35,
+            35,
+            -145,
+            145,
+            -90,
+            90,
+            -65,
+            65,
+            -115,
+            115,
+            -15,
+            15,
+            -165,
+            165,
+        ):
+            yield distance, math.radians(degrees)
 
 
-def _axis(values: Sequence[float]) -> list[float]:
+def _moved(place: Place, distance: float, angle: float) -> Place:
+    x, y = place
+    return round(x + distance * math.cos(angle), 1), round(y + distance * math.sin(angle), 1)
+
+
+def _edge(dot: Place, box: Box) -> Place:
+    left, top, right, bottom = box
+    return round(min(max(dot[0], left), right), 1), round(min(max(dot[1], top), bottom), 1)
+
+
+def _along(dot: Place, edge: Place) -> list[Box]:
+    """Spots on the line from a dot to its label."""
+    length = math.dist(dot, edge)
+    shares = (distance / length for distance in range(10, int(length), 4))
+    spots = ([a + share * (b - a) for a, b in zip(dot, edge, strict=True)] for share in shares)
+    return [(x, y, x, y) for x, y in spots]
+
+
+def _meets(box: Box, others: list[Box]) -> bool:
+    left, top, right, bottom = box
+    return any(left < r and a < right and top < b and t < bottom for a, t, r, b in others)
+
+
+def text_width(text: str) -> float:
+    """Enough for Arial and its likes."""
+
+    def width(char: str) -> float:
+        if char in "mwMW…@%" or east_asian_width(char) in "WF":
+            return 1.0
+        return 0.36 if char in "fijlrtI .,'-" else 0.8 if char.isupper() else 0.6
+
+    return round(_FONT * sum(map(width, text)) + 2, 1)
+
+
+def score_axis(values: Sequence[float], most: int) -> list[float]:
     """It always holds 0, and is never so short that noise looks like a pattern."""
-    low, high = min(-0.05, *values) - 0.01, max(0.05, *values) + 0.01
+    low, high = min([-0.05, *values]) - 0.01, max([0.05, *values]) + 0.01
     low, high = max(low, -1), min(high, 1)
-    step = next(step for step in (0.05, 0.1, 0.2, 0.5) if (high - low) / step <= 7)
-    return [round(i * step, 2) for i in range(math.floor(low / step), math.ceil(high / step) + 1)]
+    for step in (0.05, 0.1, 0.2, 0.25, 0.5):
+        first, last = math.floor(low / step), math.ceil(high / step)
+        if last - first <= most:
+            break
+    return [round(i * step, 2) for i in range(first, last + 1)]
 
 
-def _scale(value: float, marks: Sequence[float], start: float, end: float) -> float:
+def scale(value: float, marks: Sequence[float], start: float, end: float) -> float:
     share = (value - marks[0]) / (marks[-1] - marks[0])
     return round(start + min(max(share, 0), 1) * (end - start), 1)

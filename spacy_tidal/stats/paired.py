@@ -8,7 +8,13 @@ from scipy import special
 
 from .design import Design
 from .estimates import Sample, student_margin
-from .moments import Difference
+
+
+class Difference(NamedTuple):
+    gap: float
+    margin: float
+    p: float
+    """Two-sided."""
 
 
 class Influence(NamedTuple):

@@ -106,7 +106,47 @@ def test_an_audit_includes_the_map(folder):
     assert_same_points(
         read_json(folder / "audit.json")["portrayal"], read_json(folder / "map.json")
     )
-    assert (folder / "audit.html").read_text("utf-8").count('class="map"') == 2
+    maps = [
+        (folder / f"{name}.html").read_text("utf-8").count('class="map"')
+        for name in ("audit", "map")
+    ]
+    assert maps[0] == maps[1] >= 2
+
+
+def test_whole_documents_give_trends_words_and_plots(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with Path("in.csv").open("w", newline="", encoding="utf-8") as file:
+        write = csv.writer(file).writerow
+        write(["date", "author", "party", "sentence", "text"])
+        for i in range(24):
+            weak, strong = ["Sikhs are helpless. "] * (24 - i), ["Sikhs are brilliant. "] * i
+            text = "".join([*weak, *strong, "Tall Danes sang. ", "It rained. " * (i % 5)])
+            write([f"03/04/{2000 + i}", f"author {i // 2}", "ab"[i // 2 % 2], i, text])
+    flags = "--time date --by party --unit author --min-size 5 --no-stereotype --bin 10 "
+    flags += "--json a.json --trends t.csv --words w.csv --mentions m.csv --plots plots"
+    assert main(["portray", "in.csv", "--text-column", "text", *flags.split()]) == 2
+    assert "may start with the day or with the month" in capsys.readouterr().err
+    flags += " --time-format %d/%m/%Y"
+    assert main(["portray", "in.csv", "--text-column", "text", *flags.split()]) == 0
+    assert "“Sikh” is portrayed with more agency over time" in capsys.readouterr().out
+    report = read_json(Path("a.json"))
+    assert (report["units"], "stereotype_agency" in report["scores"]) == (12, False)
+    periods = [
+        row for row in read_csv(Path("t.csv")) if (row["subgroup"], row["by"]) == ("sikh", "")
+    ]
+    assert [(row["period"], row["mentions"]) for row in periods] == [
+        ("2000–2009", "240"),
+        ("2010–2019", "240"),
+        ("2020–2023", "96"),
+    ]
+    assert ("danish", "tall") in [(row["subgroup"], row["word"]) for row in read_csv(Path("w.csv"))]
+    last = read_csv(Path("m.csv"))[-1]
+    assert (last["sentence"], last["author"], last["input_sentence"]) == (
+        "Tall Danes sang.",
+        "author 11",
+        "23",
+    )
+    assert "text" not in last and Path("plots/trend-sikh-agency.svg").is_file()
 
 
 def test_a_corpus_with_no_mention_gives_an_empty_table(tmp_path, capsys):
@@ -117,7 +157,14 @@ def test_a_corpus_with_no_mention_gives_an_empty_table(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"), [(["--by", "source"], "no column"), (["--csv", "in.csv"], "in.csv")]
+    ("flags", "message"),
+    [
+        (["--by", "source"], "no column"),
+        (["--csv", "in.csv"], "in.csv"),
+        (["--unit", "year"], "the unit is empty"),
+        (["--plots", "in.csv"], "is a file"),
+        (["--plots", "p", "--plot-format", "jpg"], "svg, pdf or png"),
+    ],
 )
 def test_bad_usage_writes_nothing(folder, monkeypatch, capsys, flags, message):
     monkeypatch.chdir(folder)

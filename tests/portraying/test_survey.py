@@ -1,45 +1,27 @@
-import json
-from itertools import combinations
-
 import numpy as np
 import pytest
 from scipy import stats
 
-from spacy_tidal import InputError, Lexicon
-from spacy_tidal.portraying.page import headline, portrayal_page
-from spacy_tidal.portraying.scatter import Point, Scatter
-from spacy_tidal.portraying.scoring import Scored
-from spacy_tidal.portraying.survey import Survey, flat_rows
-
-LEXICON = Lexicon(entry for entry in Lexicon.default() if entry.term == "Sunni")
+from spacy_tidal import InputError
+from spacy_tidal.portraying import PortrayalMap
+from spacy_tidal.portraying.claims import headline
 
 
-def mention(agency, subgroups=("sikh",), sentence="Sikhs won."):
-    return Scored(0, 5, subgroups, sentence, 0, agency, 0.0, 0.5, -0.5)
-
-
-def report_of(texts, **settings):
-    survey = Survey(**settings)
-    for row, (mentions, value) in enumerate(texts, 1):
-        survey.add(row, mentions, value)
-    report = survey.report(LEXICON)
-    return json.loads(json.dumps(report, allow_nan=False)) | {"source": None, "skipped": 0}
-
-
-def test_a_text_counts_once_and_in_every_subgroup_of_its_terms():
+def test_a_text_counts_once_and_in_every_subgroup_of_its_terms(mention, report_of):
     many = [mention(1.0, ("sunni", "muslim"))] * 9
-    report = report_of([(many, ""), ([mention(0.0, ("muslim",))], ""), ([], "")])
+    report = report_of([(many, {}), ([mention(0.0, ("muslim",))], {}), ([], {})])
     muslim, sunni = report["subgroups"].values()
     assert (report["rows"], muslim["n"], muslim["mentions"], muslim["agency"]) == (3, 2, 10, 0.5)
     assert (sunni["title"], sunni["small"], sunni["agency_interval"]) == ("Sunni", True, None)
     assert muslim["agency_interval"] == [-1, 1]
+    assert (report["words"], sunni["rate"]) == (300, 300)
 
 
-def test_intervals_and_gaps_agree_with_scipy():
+def test_intervals_and_gaps_agree_with_scipy(mention, report_of):
     random = np.random.default_rng(0)
     early, late = random.normal(0, 0.1, 40), random.normal(0.2, 0.2, 60)
-    texts = [([mention(x)], "999") for x in early] + [([mention(x)], "2020") for x in late]
-    report = report_of(texts, by="year")
+    texts = [([mention(x)], {"value": "999"}) for x in early]
+    report = report_of(texts + [([mention(x)], {"value": "2020"}) for x in late], by="year")
     assert list(report["values"].items()) == [("999", 40), ("2020", 60)]
     interval = report["subgroups"]["sikh"]["by"]["999"]["agency_interval"]
     assert interval == pytest.approx(stats.ttest_1samp(early, 0).confidence_interval(), abs=1e-4)
@@ -47,14 +29,38 @@ def test_intervals_and_gaps_agree_with_scipy():
     assert (found["value"], found["dimension"]) == ("2020", "agency")
     assert found["gap_interval"] == pytest.approx(test.confidence_interval(), abs=1e-4)
     assert found["p"] == pytest.approx(2 * test.pvalue, rel=0.05)
-    assert [row["by"] for row in flat_rows(report)] == [None, "999", "2020"]
+    assert list(PortrayalMap(report).to_frame()["by"].fillna("all")) == ["all", "999", "2020"]
 
 
-def test_noise_seldom_gives_a_difference_or_a_headline():
+def test_paragraphs_with_their_document_as_the_unit_give_the_documents_figures(mention, report_of):
+    random = np.random.default_rng(0)
+    documents = [random.normal(0, 0.3, random.integers(1, 9)) for _ in range(20)]
+    whole = report_of([([*map(mention, x)], {"words": 10 * len(x)}) for x in documents])
+    paragraphs = [
+        ([mention(x)], {"words": 10, "unit": str(i)}) for i, xs in enumerate(documents) for x in xs
+    ]
+    split = report_of(paragraphs, unit="document")
+    for field in ("agency", "agency_interval", "rate", "rate_interval", "units", "mentions"):
+        assert split["overall"][field] == pytest.approx(whole["overall"][field], abs=1e-4)
+
+
+def test_two_talkative_authors_make_no_difference(mention, report_of):
+    texts = [
+        ([mention(x + i / 1000)], {"value": name, "unit": name})
+        for name, x in (("a", 0.5), ("b", -0.5))
+        for i in range(50)
+    ]
+    assert report_of([(found, {"value": one["value"]}) for found, one in texts], by="x")[
+        "differences"
+    ]
+    assert report_of(texts, by="x", unit="author")["differences"] == []
+
+
+def test_noise_seldom_gives_a_difference_or_a_headline(mention, report_of):
     random, differences, headlines = np.random.default_rng(0), 0, 0
     for _ in range(40):
-        scores = random.normal(0, 0.3, 350)
-        texts = [([mention(x, (f"group_{i % 7}",))], str(i % 5)) for i, x in enumerate(scores)]
+        scores = enumerate(random.normal(0, 0.3, 350).tolist())
+        texts = [([mention(x, (f"group_{i % 7}",))], {"value": str(i % 5)}) for i, x in scores]
         report = report_of(texts, by="source", min_size=10)
         differences += bool(report["differences"])
         headlines += "gives more agency" in headline(report)
@@ -62,28 +68,37 @@ def test_noise_seldom_gives_a_difference_or_a_headline():
     assert headlines <= 4
 
 
-def test_examples_are_the_distinct_extremes():
+def test_examples_are_the_distinct_extremes(mention, report_of):
     scores = [0.9, 0.9, 0.2, 0.5, 0.7, -0.1, -0.6]
-    report = report_of([([mention(x, sentence=f"Sikhs {x}")], "") for x in scores])
+    report = report_of([([mention(x, sentence=f"Sikhs {x}", warmth=-x)], {}) for x in scores])
     examples = report["subgroups"]["sikh"]["examples"]
     assert [one["row"] for one in examples["high_agency"]] == [1, 5, 4]
     assert [one["row"] for one in examples["low_agency"]] == [7]
+    assert [(one["row"], one["warmth"]) for one in examples["warm"]] == [(7, 0.6)]
     assert (examples["conservative"], len(examples["random"])) == ([], 3)
 
 
-def test_a_column_of_ids_is_refused():
+@pytest.mark.parametrize("scores", [{}, {"warmth": 0.5}])
+def test_warmth_shows_only_where_the_weights_give_it(mention, report_of, scores):
+    result = PortrayalMap(report_of([([mention(**scores)], {})]))
+    assert ("warmth" in str(result)) == ("Warmth" in result.to_html()) == bool(scores)
+    assert result.to_frame()["warmth"].fillna(0).tolist() == [scores.get("warmth", 0)]
+    assert "stereotype_agency" not in result.to_dict()["overall"]
+
+
+def test_a_column_of_ids_is_refused(report_of):
     with pytest.raises(InputError, match='"id" has more than 200 different values by row 201'):
-        report_of([([], str(number)) for number in range(300)], by="id")
+        report_of([([], {"value": str(number)}) for number in range(300)], by="id")
 
 
-@pytest.mark.parametrize("texts", [[], [([], "a")], [([mention(1.0)], "a")]])
-def test_tiny_corpora_make_a_page(texts):
-    report = report_of(texts, by="source", min_size=1)
-    assert headline(report) in portrayal_page(report)
-
-
-def test_labels_of_crowded_points_do_not_collide():
-    points = [Point(f"group {i}", 0.001 * i, 0, None, None, "", "", "") for i in range(16)]
-    labels = [label for _, label in Scatter("", "", points).labelled()]
-    for a, b in combinations(labels, 2):
-        assert abs(a.x - b.x) >= 45 or abs(a.y - b.y) >= 13
+@pytest.mark.parametrize("counts", [[], [0], [1], [1, 0, 2], [0, 0, 0, 1]])
+@pytest.mark.parametrize("times", [[None] * 4, [2020] * 4, [2019, None, 2020, 2026]])
+def test_tiny_corpora_make_a_page(mention, report_of, counts, times, tmp_path):
+    texts = [
+        ([mention(1.0)] * count, {"value": "ab"[count % 2], "time": time, "words": count})
+        for count, time in zip(counts, times, strict=False)
+    ]
+    report = report_of(texts, by="source", time="year", min_size=1)
+    result = PortrayalMap(report)
+    assert headline(report) in result.to_html() and headline(report) in str(result)
+    assert bool(result.save_plots(tmp_path)) == any(counts)
