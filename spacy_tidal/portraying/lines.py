@@ -37,8 +37,9 @@ class LinePlot:
     def __init__(self, title: str, figure: str, time: Report, series: Mapping[str, Report]) -> None:
         """`series` has each by its tone."""
         self.title, self.caption = f"{title}: {FIGURES[figure].lower()}", ""
+        self._figure = figure
+        self._series = series = {tone: one for tone, one in series.items() if self._points(one)}
         self.legend = [(tone, short(one["value"] or "all", 28)) for tone, one in series.items()]
-        self._figure, self._series = figure, series
         self._bin = Bin.read(time["bin"].removesuffix(" years"))
         self._days = {
             one["period"]: [date.fromisoformat(one[end]).toordinal() for end in ("start", "end")]

@@ -15,6 +15,7 @@ from .records import DIMENSIONS
 # On the scale of -1 to 1. A large corpus makes any gap significant, but not worth reading about.
 MIN_GAP = 0.05
 MIN_RATIO = 1.2  # the same, for rates
+_FEW_PARTS = 12
 
 Parts = Mapping[str, np.ndarray]
 """The rows that have each value of a column."""
@@ -62,7 +63,8 @@ class Timeline:
                 },
             }
             for value, rows in self._lines(parts).items()
-            if group.size(rows)[0]
+            # That one of a few parties never names a subgroup is worth a line.
+            if group.size(rows)[0] or len(parts) <= _FEW_PARTS
         ]
 
     def tests(self, group: Group, parts: Parts) -> Iterator[dict[str, Any]]:

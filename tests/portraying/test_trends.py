@@ -61,6 +61,14 @@ def test_authors_habits_are_seldom_a_trend_once_they_are_the_unit(mention, repor
     assert with_unit <= 3 and without >= 15
 
 
+def test_a_party_that_never_names_a_subgroup_has_a_rate_of_zero(mention, report_of):
+    texts = [([mention()] * (y % 2), {"time": y, "value": "ab"[y % 2]}) for y in range(1900, 1960)]
+    frame = PortrayalMap(report_of(texts, time="year", by="party")).to_frame("trends")
+    silent = frame[frame["by"] == "a"]
+    assert len(silent) == 6 and silent["agency"].isna().all()
+    assert (silent["rate"] == 0).all() and (silent["rate_high"] > 0).all()
+
+
 def test_a_party_is_not_compared_with_another_era(mention, report_of):
     random = np.random.default_rng(0)
     texts = [
