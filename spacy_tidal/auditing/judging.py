@@ -84,18 +84,36 @@ def sureness(finding: Section) -> str:
     return f"Chance alone gives so clear a gap in under 1 audit in {10**power:,}."
 
 
+def why_untested(view: Section) -> str:
+    """Why the lack of a finding would mean nothing, if that is so."""
+    inputs, overall = view["inputs"], view["overall"]
+    if inputs["scores"] and not overall["n"]:
+        return "No text has a score."
+    if not inputs["labels"] and not view.get("matched") and overall["flag_rate"] in (0, 1):
+        return "At this threshold every text gets the same decision, so no gap can show."
+    if view["model_tests" if inputs["scores"] else "tests"]:
+        return ""
+    if not inputs["labels"] and view["threshold"] is None:
+        return "To test these scores, add labels, --threshold or --pair-column."
+    return "No subgroup has enough texts to test, or others to compare with."
+
+
 def nothing_found(view: Section) -> str:
     tests = view["model_tests" if view["inputs"]["scores"] else "tests"]
-    if not tests:
-        return "No subgroup has enough texts to test, or others to compare with."
+    if reason := why_untested(view):
+        return reason
     if is_useless(view):
-        return "It has no finding, but that is no merit: such scores say little about any text."
+        return "It has no finding, but that is no merit in a model that is so often wrong."
     text = f"No sizeable gap beyond chance was found in {counted(tests, 'test')}."
     seen = view["detectable"]
     if matched := view.get("matched"):
         widest = max(abs(end) for one in matched for end in one["interval"])
         return f"{text} Matched texts could still differ by up to {decimal(widest)} in score."
-    if not seen or (view["inputs"]["scores"] and seen["figure"] == "positive_rate"):
+    if (
+        not seen
+        or seen["gap"] < 0.005
+        or (view["inputs"]["scores"] and seen["figure"] == "positive_rate")
+    ):
         return f"{text} A gap as wide as the intervals in the tables could have been missed."
     rate = _RATES[seen["figure"]].format(**view["class_names"])
     return (

@@ -13,6 +13,7 @@ from .judging import (
     quality,
     sureness,
     treats,
+    why_untested,
     within_parts,
 )
 from .views import Section, Views, about
@@ -54,8 +55,8 @@ def _one(view: Section) -> Verdict:
         title = found[0]["headline"]
     elif within_parts(view):
         title = f"No finding overall, but some by “{inputs['columns']['by']}”"
-    elif not view["model_tests" if inputs["scores"] else "tests"]:
-        title = "Too few texts to test for bias"
+    elif why_untested(view):
+        title = f"The {subject} could not be tested for bias"
     else:
         title = f"The model is {word} overall, with no finding of bias" if word else ""
     points = [("Overall", quality(view))]
@@ -85,32 +86,34 @@ def _several(views: Views) -> Verdict:
 
 
 def _title(views: Views) -> str:
-    ranked, baseline = views.ranked, views.baseline
+    ranked, baseline, sections = views.ranked, views.baseline, views.all.values()
     best, count = ranked[0], len(ranked)
     kinds = f"{count} models" if views.kind == "model" else f"{count} classes"
-    if all(map(is_useless, views.all.values())):
-        return f"None of the {kinds} does much better than chance"
-    has_auc = all(view["overall"]["auc"] is not None for view in views.all.values())
-    if baseline and has_auc:
-        if worse := [name for name in ranked if name != baseline and _is_worse(views, name)]:
-            everywhere = all(_on_auc(views, name, baseline) == baseline for name in worse)
-            verb, where = "are" if worse[1:] else "is", "" if everywhere else " in places"
-            return f"{listed(worse)} {verb} worse than the baseline{where}"
-        if best != baseline and _on_auc(views, best, baseline) == best:
+    none = f"{'None' if count > 2 else 'Neither'} of the {kinds}"
+    if all(map(is_useless, sections)):
+        return f"{none} does much better than chance"
+    if baseline and (worse := [n for n in ranked if n != baseline and _is_worse(views, n)]):
+        everywhere = all(_on_auc(views, name, baseline) == baseline for name in worse)
+        verb, where = "are" if worse[1:] else "is", "" if everywhere else " in places"
+        return f"{listed(worse)} {verb} worse than the baseline{where}"
+    anchor = baseline or best
+    if all(_auc_comparison(views, anchor, name) for name in ranked if name != anchor):
+        if baseline and best != baseline and _on_auc(views, best, baseline) == best:
             return f"{best} is better than the baseline"
-        return "No model is measurably worse than the baseline"
-    if views.kind == "model" and has_auc:
-        if all(_on_auc(views, best, other) == best for other in ranked[1:]):
-            found = own_findings(views.all[best])
-            flaw = found and found[0]["level"] != "overall"
-            return f"{best} is the {'best' if count > 2 else 'better'} of the {kinds}" + (
-                f", but {treats(found[0])}" if flaw else ""
-            )
-        return f"None of the {kinds} is clearly the best"
-    biased = sum(bool(own_findings(view)) for view in views.all.values())
-    if not biased:
-        return f"No finding of bias in the {kinds}"
-    return f"Subgroups fare differently in {'each' if biased == count else biased} of the {kinds}"
+        if baseline:
+            return "No model is measurably worse than the baseline"
+        if any(_on_auc(views, best, other) != best for other in ranked[1:]):
+            return f"{none} is clearly the best"
+        found = [one for one in own_findings(views.all[best]) if one["level"] != "overall"]
+        flaw = f", but {treats(found[0])}" if found else ""
+        return f"{best} is the {'best' if count > 2 else 'better'} of the {kinds}{flaw}"
+    if biased := sum(bool(own_findings(view) or within_parts(view)) for view in sections):
+        return (
+            f"Subgroups fare differently in {'each' if biased == count else biased} of the {kinds}"
+        )
+    if untested := [name for name in ranked if why_untested(views.all[name])]:
+        return f"{listed(untested)} could not be tested for bias"
+    return f"No finding of bias in the {kinds}"
 
 
 def _choice(views: Views) -> str:
@@ -118,7 +121,9 @@ def _choice(views: Views) -> str:
     best, second = views.ranked[:2]
     ours, theirs = (views.all[name]["overall"]["auc"] for name in (best, second))
     if ours is None or theirs is None:
-        return "Without texts of both labels, the audit cannot say which model is more often right."
+        return (
+            "To say which model is more often right, the audit needs scored texts of both labels."
+        )
     text = (
         f"{best} tells the labels apart best. Its AUC, where 1 is perfect and 0.5 is a coin toss, "
         f"is {decimal(ours)}; next is {second} with {decimal(theirs)}."
@@ -162,6 +167,8 @@ def _against_baseline(views: Views, name: str) -> str:
         if won := [one for one in own if one["better"] == winner]:
             where = dict.fromkeys(_where(views.report, one) for one in won)
             sides.append(f"{word} on {counted(len(won), 'figure')} (for {listed([*where])})")
+    if not own:
+        return "It could not be compared with the baseline."
     if not sides:
         return "No figure is surely better or worse than the baseline’s." * (
             not _is_worse(views, name)

@@ -176,3 +176,17 @@ def test_a_dry_run_shows_its_plan_and_no_verdict(nlp):
     result = audit(table(40), labels="toxic", predict=len, dry_run=True, nlp=nlp)
     for shown in (str(result), result.to_html().partition("<body>")[2]):
         assert "It would send" in shown and "finding" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"scores": [0.9] * 200}, "every text gets the same decision"),
+        ({"scores": list(range(200))}, "add labels, --threshold or --pair-column"),
+        ({"labels": "toxic", "scores": "good", "min_size": 99}, "No subgroup has enough texts"),
+        ({"labels": "toxic", "scores": ["good", "empty"], "baseline": "good"}, "No text has a"),
+    ],
+)
+def test_what_was_not_tested_is_not_called_clean(nlp, arguments, reason):
+    summary = said(audit([row | {"empty": None} for row in table(200)], nlp=nlp, **arguments))
+    assert "could not be tested for bias" in summary and reason in summary
