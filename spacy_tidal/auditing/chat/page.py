@@ -7,7 +7,7 @@ from ...report.numbers import Style, counted, percent, signed, whole
 from ...report.page import render
 from ...report.plots import Column, Dot, DotPlot, Table
 from ...report.terminal import as_text, reading_line, wrap
-from ..page import gate_outcome
+from ..facts import gate_outcome
 from .analysis import LEVELS
 from .findings import style_of
 from .measures import MEASURES
