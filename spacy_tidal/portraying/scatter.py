@@ -10,7 +10,7 @@ from .claims import short
 
 # In the units of the drawing, which a phone shows at nearly a pixel each.
 _FONT, _LINE, _DOT = 13, 16, 5.5
-_LONGEST_LABEL = 18
+_LONGEST_LABELS = 18, 12, 8, 5, 2  # characters; the first for which all find room
 
 Place = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -76,12 +76,18 @@ class Scatter:
             near = (_moved(place, *step) for step in _steps(0, 2))
             free = (at for at in near if all(math.dist(at, dot) >= 2 * _DOT for dot in dots))
             dots.append(next(at for at in free if self._holds((*at, *at))))
+        tries = (self._labelled(true, dots, longest) for longest in _LONGEST_LABELS)
+        return next(filter(None, tries), [])
+
+    def _labelled(self, true: list[Place], dots: list[Place], longest: int) -> list[Mark] | None:
         taken: list[Box] = [(x - _DOT, y - _DOT, x + _DOT, y + _DOT) for x, y in dots]
         leaders: list[Box] = []
         marks = []
         for point, place, dot in zip(self.points, true, dots, strict=True):
-            text = short(point.label, _LONGEST_LABEL)
-            left, top, right, bottom = box = self._label(dot, text_width(text), taken, leaders)
+            text = short(point.label, longest)
+            if not (box := self._label(dot, text_width(text), taken, leaders)):
+                return None
+            left, top, right, bottom = box
             taken.append(box)
             edge = _edge(dot, box)
             leaders += _along(dot, edge)
@@ -89,12 +95,13 @@ class Scatter:
             marks.append(Mark(point, place, dot, text, centre, edge if _along(dot, edge) else None))
         return marks
 
-    def _label(self, dot: Place, width: float, taken: list[Box], leaders: list[Box]) -> Box:
+    def _label(self, dot: Place, width: float, taken: list[Box], leaders: list[Box]) -> Box | None:
         """If it can, one that lies on no leader, and whose own crosses nothing."""
         free: list[Box] = []
         for distance, angle in _steps(8, 6):
             x, y = _moved(dot, distance, angle)
             x += (abs(math.cos(angle)) > 0.1) * math.copysign(width / 2, math.cos(angle))
+            x = min(max(x, self.left + width / 2 + 1), self.width - width / 2 - 1)
             y += math.sin(angle) * _LINE / 2
             box = x - width / 2, y - _LINE / 2, x + width / 2, y + _LINE / 2
             if self._holds(box) and not _meets(box, taken):
@@ -104,7 +111,7 @@ class Scatter:
                     return box
                 if len(free) > 60:
                     break
-        return free[0]
+        return free[0] if free else None
 
     def _holds(self, box: Box) -> bool:
         left, top, right, bottom = box

@@ -1,9 +1,11 @@
 import html
 import json
+import math
 import re
 import shutil
 import subprocess
 from base64 import b64decode
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +13,7 @@ import pytest
 
 from spacy_tidal import InputError
 from spacy_tidal.portraying import PortrayalMap
+from spacy_tidal.portraying.scatter import Point, Scatter, text_width
 
 MARKUP = '</text><img src=x id="mine"><script>document.title="ran"</script>{{ 7*7 }}'
 # A frame around the page takes the measurements.
@@ -121,3 +124,16 @@ def test_the_page_in_a_browser(speeches, mention, report_of, tmp_path):
         assert "“hindu” is mentioned more often over time" in seen["visible"]
         assert MARKUP[:30] in seen["visible"]
         assert "farmers met" in seen["all"] and "farmers met" not in seen["visible"]
+
+
+@pytest.mark.parametrize("spread", [0, 0.02, 0.5])
+@pytest.mark.parametrize("label", ["Native American women", "移民" * 10])
+def test_the_longest_labels_find_room(spread, label):
+    places = np.random.default_rng(0).normal(0, spread, (16, 2)).clip(-1, 1)
+    points = [Point(label, x, y, None, None, "", False, "", "") for x, y in places]
+    marks = Scatter("", "", points).marks
+    assert len(marks) == 16 and all(len(mark.text) >= 8 for mark in marks)
+    for a, b in combinations(marks, 2):
+        assert math.dist(a.dot, b.dot) >= 11
+        apart = np.abs(np.subtract(a.label, b.label))
+        assert apart[0] >= (text_width(a.text) + text_width(b.text)) / 2 - 1 or apart[1] >= 15
