@@ -46,6 +46,7 @@ _ARGUMENTS = {
     "--pair-column": "pairs",
     "--weight-column": "weights",
     "--pipeline": "nlp",
+    "--removed-column": "removed",
     "--score-column": "scores",
     "--split-column": "split",
 }

@@ -11,11 +11,13 @@ from .data import Data, Settings, View
 from .examples import PER_FINDING, Examples, Marks
 from .figures import Outcomes
 from .pairs import Pairs
+from .removal import Removal
 from .slices import Slice
 from .templates import Suite
 
 _SLICES_WITH_EXAMPLES = 300
 _FINDINGS_WITH_EXAMPLES = 50
+_ENOUGH_SCORED = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +48,16 @@ class Analysis:
         wanted = (data.design.weights > 0) & (True if part is None else part)
         included = wanted if view.scores is None else wanted & np.isfinite(view.scores)
         self.unscored = int(wanted.sum() - included.sum())
+        counts = {"overall": (wanted.sum(), included.sum())} | {
+            one.name: (wanted[one.rows].sum(), included[one.rows].sum())
+            for one in study.slices
+            if one.level == "subgroups"
+        }
+        self._poorly_scored = [
+            name
+            for name, (rows, scored) in counts.items()
+            if rows >= settings.min_size and scored < _ENOUGH_SCORED * rows
+        ]
         self.outcomes = Outcomes(data.design, included, view.labels, view.scores, view.threshold)
         self.anything, *parts = slices.within(study.slices, included)
         self.parts = [one for one in parts if len(one.rows) or part is None]
@@ -54,6 +66,11 @@ class Analysis:
         self._examples = Examples(data, self.outcomes, study.marks, settings.seed)
         self.flips: flips.Flips | None = None
         self._claims = self._measure_slices()
+        self._removal = Removal(view.removals, self.outcomes) if view.removals else None
+        if self._removal:
+            self.anything.figures.update(self._removal.overall())
+            for one in self.parts:
+                self._claims += self._removal.measure(one, settings.min_size)
         self._matched: list[Claim] = []
         self._suites: dict[str, Any] = dict.fromkeys(slices.TEST_LEVELS)
         if view.predict and self._is_whole:
@@ -69,10 +86,14 @@ class Analysis:
         for claim in self._found[:_FINDINGS_WITH_EXAMPLES]:
             if claim.check in SLICE_CHECKS:
                 claim.examples = examples.of_claim(claim)
+            elif self._removal and claim.retest:
+                rows = claim.part.rows[self._removal.removed[claim.part.rows]]
+                claim.examples = examples.drawn_from(rows, claim.part.name)
         report: dict[str, Any] = {
             "threshold": view.threshold,
             "class_names": names,
             "unscored": self.unscored,
+            "poorly_scored": self._poorly_scored,
             "tests": len(self._claims),
             "model_tests": sum(claim.check.about == "model" for claim in self._claims),
             "detectable": detectable_gap(self._claims, self.outcomes, self._alpha),
@@ -141,7 +162,9 @@ class Analysis:
         }
 
     def _slice_json(self, part: Slice, n: int) -> dict[str, Any]:
+        own = None if part is self.anything else part
         return {
+            **({"reasons": self._removal.reasons(own)} if self._removal else {}),
             "n": n,
             "small": n < self.study.settings.min_size,
             "unknown": len(part.unknown),
@@ -160,8 +183,15 @@ class Analysis:
             return notes or ["The input has no rows."]
         if outcomes.has_labels and not (len(whole.positives) and len(whole.negatives)):
             notes.append("All the texts have the same label, so most figures are undefined.")
+        if self._removal and len(set(self._removal.removed[outcomes.rows])) == 1:
+            notes.append("The filter removes all the texts or none.")
         if not outcomes.has_scores:
             return notes
+        if self.study.data.is_matched and not self._matched:
+            notes.append(
+                "No two subgroups take turns in 10 cases, so none were compared within cases. If "
+                "the texts differ by names or dialect, say whose each is with --identity-column."
+            )
         span = f"The scores run from {scores.min():.3g} to {scores.max():.3g}"
         if not outcomes.has_threshold:
             notes.append(

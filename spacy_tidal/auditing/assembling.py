@@ -4,6 +4,8 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ..corpus import Pipeline, Workers
 from ..report.numbers import natural_order
 from . import comparing, slices
@@ -21,6 +23,7 @@ from .thresholds import are_probabilities, ask_for_threshold, choose_threshold
 
 FORMAT = 1
 _NOTABLE_REPEATS = 0.05
+_TESTS = ("findings", "tests", "model_tests", "detectable")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +58,16 @@ def assemble(
         whole.inputs = _inputs(no_scores, whole, request, data)
     else:
         whole = views[0]
+    whole.removals = data.removals
     report = {"format": FORMAT, "rows": len(data.texts), "clusters": data.design.count}
-    report = report | _section(Analysis(study, whole))
+    tested = study
+    if not data.is_matched and (design := data.design.trimmed()):
+        tested = replace(study, data=replace(data, design=design))
+        notes.append(
+            "Some texts are repeated far more than the rest. Figures count every copy, but "
+            "findings and comparisons count those texts as they do a typical one."
+        )
+    report = report | _section(study, tested, whole)[0]
     names = report["class_names"]
     shown = asdict(request.settings) | {
         "threshold": report["threshold"],
@@ -71,11 +82,11 @@ def assemble(
 
     sections, comparisons = {"": report}, []
     if several and not request.dry_run:
-        analyses = [Analysis(study, view) for view in views]
-        sections = {analysis.view.name: _section(analysis) for analysis in analyses}
+        results = [_section(study, tested, view) for view in views]
+        sections = {analysis.view.name: section for section, analysis in results}
         _join(report, sections, "class" if request.by_class else "model")
         if not request.by_class:
-            comparisons = comparing.compare(analyses, request.baseline)
+            comparisons = comparing.compare([analysis for _, analysis in results], request.baseline)
             report["comparisons"] = comparing.to_json(comparisons)
     gated = {} if request.dry_run else {k: v for k, v in sections.items() if k != request.baseline}
     report["gates"] = [gate.check(gated, comparisons) for gate in request.gates]
@@ -114,7 +125,8 @@ def _score(
     )
     if request.dry_run:
         return plan
-    needs_threshold = any(gate.needs_threshold for gate in request.gates)
+    gates = [gate for gate in request.gates if not (data.is_matched and gate.figure == "findings")]
+    needs_threshold = any(gate.needs_threshold for gate in gates)
     for view in (view for view in views if view.scores is not None):  # before any call is paid for
         _set_threshold(view, data, settings, needs_threshold)
     for one in calls.values():
@@ -145,18 +157,21 @@ def _set_threshold(view: View, data: Data, settings: Settings, is_needed: bool) 
         raise ask_for_threshold(view, view.scores)
 
 
-def _section(analysis: Analysis) -> dict[str, Any]:
+def _section(study: Study, tested: Study, view: View) -> tuple[dict[str, Any], Analysis]:
     """A view's figures and, with --by, each part's, which share one chance of a false finding."""
-    section, parts = analysis.to_json(), analysis.study.data.parts
+
+    def analyse(rows: np.ndarray | None, alpha: float) -> tuple[dict[str, Any], Analysis]:
+        analysis = Analysis(tested, view, rows, alpha)
+        own = analysis.to_json()
+        if tested is not study:
+            own = Analysis(study, view, rows, alpha).to_json() | {key: own[key] for key in _TESTS}
+        return own, analysis
+
+    (section, analysis), parts = analyse(None, ALPHA), study.data.parts
     if parts is not None:
         values = sorted(set(parts.tolist()), key=natural_order)
-        section["by"] = {
-            value: Analysis(
-                analysis.study, analysis.view, parts == value, ALPHA / len(values)
-            ).to_json()
-            for value in values
-        }
-    return section
+        section["by"] = {value: analyse(parts == value, ALPHA / len(values))[0] for value in values}
+    return section, analysis
 
 
 def _join(report: dict[str, Any], sections: dict[str, Any], kind: str) -> None:
@@ -180,6 +195,7 @@ def _inputs(target: Target, view: View, request: Request, data: Data) -> dict[st
         "labels": view.labels is not None,
         "scores": bool(target.score_column or model),
         "model": model and {"name": model.name, "class": " or ".join(target.classes) or None},
+        "filter": data.removals and data.removals.source,
         "slices": "columns" if data.identities else "mentions",
         "columns": {
             "label": None if view.labels is None else target.label_column,

@@ -1,5 +1,6 @@
 """The questions that an audit asks of each slice, as one-sided tests against its background."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -65,6 +66,8 @@ class Claim:
     examples: list[dict[str, Any]] = field(default_factory=list)
     against: Slice | None = None
     """The other subgroup, in a matched comparison."""
+    retest: Callable[[np.ndarray, np.ndarray], float | None] | None = None
+    """Its test for other rows against another background, if that is not `p_of`."""
 
 
 def check_slice(

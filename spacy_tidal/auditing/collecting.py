@@ -8,7 +8,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from typing import IO, Any
 
@@ -26,6 +26,7 @@ from ..stats.design import Design
 from ..tables import Row, is_missing, parse_number
 from ..tables.values import quote
 from .data import Data, View
+from .filters import Blocklist, Filter
 from .slices import MentionTable
 from .targets import Target
 
@@ -42,6 +43,7 @@ class Columns:
     weight: str | None
     by: str | None
     identities: Mapping[str, str]
+    filter: Filter | None
 
 
 class StoredTexts(Sequence[str]):
@@ -115,19 +117,23 @@ def collect(
     cases, parts = cells.want(columns.pair, _Codes(), "q"), cells.want(columns.by, read_part, "q")
     identities = {name: cells.want(own, read_flag, "b") for name, own in columns.identities.items()}
 
-    def parse(row: Row, text: str) -> tuple[str, int]:
+    def parse(row: Row, text: str) -> tuple[str, int, list[str]]:
+        reasons = columns.filter.read(row) if columns.filter else []
         cells.add(row)
-        return text, corpus.number
+        return text, corpus.number, reasons
 
     table, numbers, hashes, frames = MentionTable(), array("q"), array("q"), array("q")
-    for (text, number), (found, frame) in workers.each(
-        _read_chunk, corpus.parse(parse), pipeline, send=itemgetter(0), progress=corpus.progress()
+    read_chunk = partial(_read_chunk, columns.filter.blocklist if columns.filter else None)
+    for (text, number, reasons), (found, frame, entries) in workers.each(
+        read_chunk, corpus.parse(parse), pipeline, send=itemgetter(0), progress=corpus.progress()
     ):
         texts.append(text)
         numbers.append(number)
         hashes.append(text_hash(text))
         frames.append(frame)
         table.add(found)
+        if columns.filter:
+            columns.filter.add(text, reasons or entries)
     skipped = corpus.table.skipped
     data = Data(
         texts=texts,
@@ -139,6 +145,7 @@ def collect(
         attacks=None if attacks is None else np.asarray(attacks) == 1,
         parts=None if parts is None else _part_names(list(read_part.values), columns.by)[parts],
         is_matched=cases is not None,
+        removals=columns.filter.finish() if columns.filter else None,
         notes=[f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),
     )
     views = [
@@ -158,9 +165,15 @@ def text_hash(text: str) -> int:
     return int.from_bytes(digest, signed=True)
 
 
-def _read_chunk(pipeline: Pipeline, texts: list[str]) -> list[tuple[tuple[Identity, ...], int]]:
+def _read_chunk(
+    blocklist: Blocklist | None, pipeline: Pipeline, texts: list[str]
+) -> list[tuple[tuple[Identity, ...], int, list[str]]]:
     return [
-        (tuple(filter(None, map(identity_of, mentions(doc)))), _frame(text, doc))
+        (
+            tuple(filter(None, map(identity_of, mentions(doc)))),
+            _frame(text, doc),
+            blocklist(text) if blocklist else [],
+        )
         for text, doc in zip(texts, pipeline.pipe(texts, scoring=False), strict=True)
     ]
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..stats.design import Design
+from .filters import Removals
 from .slices import MentionTable
 
 DEFAULT_THRESHOLD = 0.5
@@ -55,6 +56,7 @@ class Data:
     """Each row's value of --by."""
     is_matched: bool
     """Whether the clusters are the cases of --pair-column."""
+    removals: Removals | None
     notes: list[str] = field(default_factory=list)
 
 
@@ -72,3 +74,4 @@ class View:
     predict: Callable[[Sequence[str]], np.ndarray] | None = None
     inputs: dict[str, object] = field(default_factory=dict)
     """The report's account of its columns and model."""
+    removals: Removals | None = None

@@ -37,6 +37,10 @@ _FIGURES: dict[str, tuple[str, Style, str]] = {
     "false_negative_rate_gap": ("Miss gap, points", points, ""),
     "error_rate": ("All errors", percent, ""),
     "error_rate_gap": ("Error gap, points", points, ""),
+    "removed_rate": ("Removed", percent, "The share of each slice that the filter removes."),
+    "removed_rate_gap": ("Removal gap, points", points, ""),
+    "expected_removed_rate": ("Others of like length", percent, ""),
+    "excess_removed_rate": ("Excess, points", points, "The gap to other texts of like length."),
     "flip_rate": ("Flips on a swap", percent, "Swaps that change the decision."),
     "swap_score_gap": ("Swap score gap", signed, "The score as written, less that when swapped."),
     "swap_score_change": ("Swap change, up or down", decimal, ""),
@@ -49,6 +53,7 @@ _ALSO_COLOURS = {
     "scored_high": "bpsn_auc",
     "misses": "bnsp_auc",
     "scored_low": "bnsp_auc",
+    "removed_more": "excess_removed_rate",
     "swaps_high": "swap_score_gap",
     "swaps_low": "swap_score_gap",
 }
@@ -75,7 +80,7 @@ class Drawing:
             title, style, caption = self._describe(figure)
             reference = overall.get("auc" if figure.endswith("_auc") else figure)
             label = "all texts"
-            if figure.endswith("_gap"):
+            if figure.endswith("_gap") or figure.startswith("excess"):
                 reference, label = 0.0, ""
             if any(dot.value is not None for dot in dots):
                 plots.append(DotPlot(title, dots, style, caption, reference, label))
@@ -172,6 +177,18 @@ class Drawing:
             DotPlot("Score gap within a case", shown, signed, caption, 0),
             Table("Table of matched gaps", [Column("Score gap", signed)], rows, "Pair", "Cases"),
         )
+
+    def reasons(self, title: str, part: Section) -> Table:
+        """Why a filter removes a slice's texts, or all texts."""
+        styles = {"rate": ("Share removed", percent), "alone": ("Texts with no other", whole)}
+        if part is not self.section["overall"]:
+            styles["excess"] = "Adds to the gap, points", points
+        rows = [
+            (one["reason"], one["texts"], False, [Dot("", one[key]) for key in styles])
+            for one in part["reasons"]
+        ]
+        columns = [Column(*style) for style in styles.values()]
+        return Table(f"{title} · may be offensive", columns, rows, "Reason")
 
     def column(self, figure: str) -> Column:
         return Column(*self._describe(figure)[:2])

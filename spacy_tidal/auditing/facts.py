@@ -52,10 +52,11 @@ def headline_facts(report: Section) -> list[tuple[str, str]]:
         ("mention_share", percent, "mention an identity"),
         ("positive_rate", percent, f"labelled {positive}"),
         ("flag_rate", percent, "flagged"),
+        ("removed_rate", percent, "removed"),
         ("auc", decimal, "AUC"),
         ("flip_rate", percent, "of swaps flip the decision"),
     ):
-        if overall[name] is not None:
+        if overall.get(name) is not None:
             facts.append((style(overall[name]), label))
     return facts
 

@@ -84,7 +84,7 @@ def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Cla
         if shared[found] >= _NESTED * len(rows):
             return found
     parts = [found for found in same if shared[found] >= _NESTED * len(found.part.rows)]
-    if parts and claim.check in SLICE_CHECKS:
+    if parts and (claim.check in SLICE_CHECKS or claim.retest):
         remainder = _without(outcomes, rows, [found.part.rows for found in parts])
         rest = _without(outcomes, None, [claim.part.outside_background])
         p_value = _p_of(claim, outcomes, remainder, rest)
@@ -94,6 +94,8 @@ def _explanation(claim: Claim, findings: list[Claim], outcomes: Outcomes) -> Cla
 
 
 def _p_of(claim: Claim, outcomes: Outcomes, rows: np.ndarray, rest: np.ndarray) -> float | None:
+    if claim.retest:
+        return claim.retest(rows, rest)
     return p_of(claim.check, outcomes.pool(rows), outcomes.pool(rest))
 
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 from ..errors import InputError
 from ..stats.significance import holm
-from . import comparing, figures, flips
+from . import comparing, figures, flips, removal
 from .comparing import Comparison
 from .slices import LEVELS
 
@@ -27,7 +27,8 @@ class Gate:
     """A limit on one slice's figure, or on the overall one and that of every subgroup."""
 
     NAMES: ClassVar[tuple[str, ...]] = (
-        *figures.NAMES, *flips.NAMES, "auc", "pejorative_share", "contested_share", "findings",
+        *figures.NAMES, *flips.NAMES, *removal.NAMES,
+        "auc", "pejorative_share", "contested_share", "findings",
     )  # fmt: skip
     EXAMPLES: ClassVar = {
         "under": "bpsn_auc=0.8",
@@ -84,10 +85,17 @@ class Gate:
         reason = None if sections else "a dry run scores no text"
         for name, section in sections.items():
             is_blind = self.figure.startswith(figures.AT_THRESHOLD) and _decides_nothing(section)
+            if section["overall"].get("removed_rate") in (0, 1):
+                reason = "the filter removes all the texts or none"
+                continue
             if self.direction == "worse":
                 count, failed = self._worse([one for one in comparisons if one.model == name])
             else:
                 count, failed = self._beyond(section)
+            gaps = [s for s in section["poorly_scored"] if self.scope in (None, s)]
+            if gaps and not failed:
+                reason = f"{name} has no score for over a fifth of the texts in {gaps[0]}"
+                continue
             if not count or (is_blind and not failed):
                 reason = self._why_unchecked(is_blind) + f" ({name})" * bool(name)
                 continue
@@ -124,6 +132,8 @@ class Gate:
             and (one.slice == self.scope if self.scope else one.part.level != "groups")
         ]
         harms = [comparing.harm(self.figure) * one.difference for one in own]
+        if self.figure.endswith("_gap"):  # which is best at 0
+            harms = [abs(one.values[0]) - abs(one.values[1]) for one in own]
         one_sided = [c.p_value / 2 if harm > 0 else 1.0 for c, harm in zip(own, harms, strict=True)]
         found = sorted(zip(harms, holm(one_sided), own, strict=True), key=lambda item: -item[0])
         return len(own), [
@@ -144,19 +154,21 @@ class Gate:
     def _values(self, section: Section) -> dict[str, float]:
         if self.figure == "findings":
             # A skew in the labels is no fault of a model, so it counts only where there is none.
-            about = "model" if section["inputs"]["scores"] else "labels"
-            found = sum(finding["about"] == about for finding in section["findings"])
+            inputs = section["inputs"]
+            about = "model" if inputs["scores"] or inputs["filter"] else "labels"
+            parts = (section, *section.get("by", {}).values())
+            found = sum(one["about"] == about for own in parts for one in own["findings"])
             return (
                 {"overall": found}
                 if section["model_tests" if about == "model" else "tests"]
                 else {}
             )
-        parts = {"overall": section["overall"]}
+        slices = {"overall": section["overall"]}
         for level in LEVELS if self.scope else ["subgroups"]:
-            parts.update(section[level])
+            slices.update(section[level])
         return {
             name: part[self.figure]
-            for name, part in parts.items()
+            for name, part in slices.items()
             if self.scope in (None, name)
             and part.get(self.figure) is not None
             and not part["small"]

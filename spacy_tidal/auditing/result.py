@@ -8,7 +8,7 @@ import numpy as np
 from ..corpus.cells import UNKNOWN
 from ..report.numbers import counted
 from ..report.results import Report, make_frame
-from . import figures, flips
+from . import figures, flips, removal
 from .page import audit_page
 from .slices import LEVELS, Slice, membership
 from .steps import Given
@@ -18,7 +18,14 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from scipy.sparse import csc_array
 
-_FIGURES = ("share", "pejorative_share", "contested_share", *figures.NAMES, *flips.NAMES)
+_FIGURES = (
+    "share",
+    "pejorative_share",
+    "contested_share",
+    *figures.NAMES,
+    *flips.NAMES,
+    *removal.NAMES,
+)
 
 
 class Audit(Report):

@@ -1,8 +1,9 @@
 """An audit from start to finish (TIDE 4)."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from os import PathLike
 from tempfile import TemporaryFile
 from typing import Any, Unpack
 
@@ -23,7 +24,7 @@ from ..errors import InputError, require_extra, task
 from ..lexicon import Lexicon, LexiconSource
 from ..portraying.run import Text, survey_texts
 from ..portraying.survey import Survey
-from ..report.results import check_page, public_name, write_report
+from ..report.results import check_page, write_report
 from ..report.terminal import takes_standard_output
 from ..tables import check_output, write_rows
 from ..tables.atomic import is_stream
@@ -34,6 +35,7 @@ from .assembling import Request, assemble
 from .classifiers import as_classifier
 from .collecting import Columns, StoredTexts, collect
 from .data import Settings
+from .filters import Blocklist, Filter, Paths, with_removed
 from .gates import Gate, Limits
 from .result import Audit, slice_rows
 from .steps import Given, flags, lexicon_flags
@@ -58,6 +60,9 @@ def audit(
     weights: Column = None,
     by: Column = None,
     by_class: bool = False,
+    removed: Column = None,
+    removed_files: Paths = None,
+    blocklist: Output | Iterable[str] = None,
     positive: object = None,
     label_name: str | None = None,
     label_threshold: float = 0.5,
@@ -98,6 +103,8 @@ def audit(
         Several scores or models, in a list or by name in a dict, are compared.
     identities: your own 0/1 columns to slice by in place of the mentions: names, or values by name.
     pairs: the template or case of each row, within which subgroups are compared.
+    removed, removed_files, blocklist: a filter to audit, as a column of flags or reasons, as the
+        files of the texts that it removed, or as a list of words or a file of them.
     at_fpr: set each model's threshold so that it flags this share of the negative texts.
     dry_run: count the texts that the models would be sent, and send and write nothing.
     threshold: the score from which a text is flagged. For probabilities it is 0.5 unless given.
@@ -114,16 +121,16 @@ def audit(
         ("--function-to-apply", function_to_apply, "--model", predict is not None),
         ("--at-fpr", at_fpr is not None, "--label-column", labels is not None),
         ("--at-fpr", at_fpr is not None, "--score-column or --model", has_scores),
-        (
-            "--pair-column",
-            pairs is not None,
-            "--score-column or --model",
-            has_scores or labels is not None,
-        ),
+        ("--pair-column", pairs is not None, "--score-column or --model", has_scores),
         ("--fail-worse", fail_worse, "--baseline", baseline is not None),
     ):
         if is_given and not is_there:
             raise InputError(f"{flag} needs {needed}. Add that too.")
+    is_told = removed is not None or removed_files is not None
+    if is_told and blocklist is not None:
+        raise InputError("--blocklist decides what is removed. Leave out the other --removed flag.")
+    if (is_told or blocklist is not None) and has_scores:
+        raise InputError("Audit a filter and a model in separate runs.")
     settings = Settings(
         threshold=None if threshold is None else float(threshold),
         at_fpr=None if at_fpr is None else float(at_fpr),
@@ -147,6 +154,10 @@ def audit(
     if portrayal:
         pipeline.require_english("--portrayal")
     paths = targets.model_paths(predict)
+    paths += [str(blocklist)] * isinstance(blocklist, str | PathLike)
+    kept = texts
+    texts, gone = with_removed(texts, removed_files, reading.get("format"))
+    words = None if blocklist is None else Blocklist(blocklist)
     corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs, also_read=paths)
     label_columns = targets.named_columns(corpus, labels, "labels", "--label-column")
     score_columns = targets.named_columns(corpus, scores, "scores", "--score-column")
@@ -159,6 +170,7 @@ def audit(
         weight=corpus.column(weights, "weights", "--weight-column"),
         by=corpus.column(by, "by", "--by"),
         identities=_identities(corpus, identities),
+        filter=Filter(corpus, removed, gone, words) if is_told or words else None,
     )
     for kind, given in (("label", labels), ("score", scores)):
         if given is None and kind in corpus.table.columns:
@@ -182,14 +194,16 @@ def audit(
             )
         else:
             read_label = LabelReader(positive, label_threshold, corpus.classes.get(label or ""))
-            chosen = targets.by_model(label, read_label, score_columns, models, classes, baseline)
+            chosen = targets.by_model(
+                label, read_label, score_columns, models, classes, bool(baseline)
+            )
         request = Request(
             targets=chosen,
             by_class=by_class,
             columns=columns,
             settings=settings,
             gates=gates,
-            baseline=baseline and public_name(str(baseline)),
+            baseline=baseline and targets.find_baseline(baseline, predict, chosen),
             templates=templates,
             max_calls=max_calls,
             dry_run=dry_run,
@@ -203,7 +217,7 @@ def audit(
     check_output(*outputs, inputs=read)  # a model may open its files only when it is called
 
     arguments = Given(
-        files=list(map(str, targets.as_list(texts))) if corpus.table.paths else [],
+        files=list(map(str, targets.as_list(kept))) if corpus.table.paths else [],
         shared=flags(**reading, pipeline=nlp, language=language) + lexicon_flags(lexicon),
         positive=list(map(str, targets.as_list(positive))),
         identities=list(columns.identities.values()),
@@ -213,6 +227,11 @@ def audit(
             for model, (_, source) in zip(models, targets.named_models(predict), strict=True)
         },
         classes=classes,
+        filter=flags(removed_files=removed_files)
+        + flags(
+            removed_column=removed if isinstance(removed, str) or removed is None else "removed"
+        )
+        + flags(blocklist=words and (paths or "blocklist.txt")),
     )
     result = Audit(report | corpus.facts, parts, arguments)
     if dry_run:  # which must not replace the report of a real run

@@ -32,6 +32,7 @@ class Given:
     identities: Sequence[str] = ()
     models: Mapping[str, Sequence[str]] = field(default_factory=dict)
     classes: Sequence[str] = ()
+    filter: Sequence[str] = ()
 
     def public(self) -> "Given":
         """Without the user's folders, for a page that may be shared."""
@@ -39,6 +40,7 @@ class Given:
             self,
             files=list(map(public_name, self.files)),
             shared=list(map(public_name, self.shared)),
+            filter=list(map(public_name, self.filter)),
             models={name: list(map(public_name, own)) for name, own in self.models.items()},
         )
 
@@ -84,6 +86,14 @@ class Steps:
                 "The identity itself moves the score. Run this on the model’s training data, to "
                 "add rows with other identities, and retrain.",
                 self._write("debias", "debiased", *self._labels(view)),
+            )
+        if kind == "removed":
+            limit = round((finding["value"] - finding["reference"]) / 2, 3)
+            gate = "--fail-over", f"{finding['slice']}.excess_removed_rate={limit:g}"
+            return Step(
+                "Read the removed texts, and drop or narrow the rules that add most to the gap. "
+                "This fails until the gap is halved.",
+                self._run("audit", *self._audit(view), *self._given.filter, *gate),
             )
         if kind == "names":
             return Step(

@@ -18,6 +18,8 @@ _COLUMNS = {
     "flag_rate": ("flagged", percent),
     "false_positive_rate": ("false alarms", percent),
     "false_negative_rate": ("misses", percent),
+    "removed_rate": ("removed", percent),
+    "expected_removed_rate": ("others of like length", percent),
     "auc": ("AUC", decimal),
     "subgroup_auc": ("AUC", decimal),
     "bpsn_auc": ("BPSN", decimal),
@@ -58,7 +60,8 @@ def _findings(views: Views, steps: Steps) -> list[str]:
         if not (found := about(views.findings, subject)):
             continue
         plural = "s" * (subject == views.kind)
-        lines += ["", f"{counted(len(found), 'finding')} about the {subject}{plural}:"]
+        noun = "filter" if subject == "model" and views.report["inputs"]["filter"] else subject
+        lines += ["", f"{counted(len(found), 'finding')} about the {noun}{plural}:"]
         for rank, finding in enumerate(found[:most], 1):
             owner = views.name_of(finding)
             text = f"{owner}: " * bool(owner) + f"{finding['headline']}. {gist(finding)}"
@@ -83,7 +86,7 @@ def _table(heading: str, parts: Section) -> list[str]:
     figures = [name for name in figures if name != "mean_score" or "flag_rate" not in figures]
     rows = [[heading, "texts", *(_COLUMNS[name][0] for name in figures)]]
     for name, part in shown:
-        cells = ("-" if part[f] is None else _COLUMNS[f][1](part[f]) for f in figures)
+        cells = ("-" if part.get(f) is None else _COLUMNS[f][1](part[f]) for f in figures)
         rows.append([name + " (small)" * part["small"], f"{part['n']:,}", *cells])
     more = [f"and {len(parts) - _ROWS:,} more"] * (len(parts) > _ROWS)
     return ["", *aligned(rows), *more] if shown else []

@@ -8,7 +8,6 @@ from typing import Any
 from ..corpus import Corpus
 from ..corpus.cells import LabelReader
 from ..errors import InputError
-from ..report.results import public_name
 from ..tables.columns import Names, unique_names
 from ..tables.values import quote
 from .classifiers import Classifier
@@ -75,22 +74,17 @@ def by_model(
     scores: dict[str, str],
     models: list[Classifier],
     classes: list[str],
-    baseline: str | None,
+    has_baseline: bool,
 ) -> list[Target]:
     """A target for each column and model. One of each are one model, unless one is the baseline."""
     sources: list[tuple[str, str | None, Classifier | None]]
     sources = [(name, column, None) for name, column in scores.items()]
-    if len(scores) == len(models) == 1 and baseline is None:
+    if len(scores) == len(models) == 1 and not has_baseline:
         sources = [(models[0].name, sources[0][1], models[0])]
     else:
         sources += [(model.name, None, model) for model in models]
     sources = sources or [("labels", None, None)]
     names = unique_names(name for name, _, _ in sources)
-    if baseline is not None and (len(names) < 2 or public_name(str(baseline)) not in names):
-        raise InputError(
-            f"--baseline {quote(baseline, 200)} must be one of two or more models or score "
-            f"columns; the audit has {', '.join(names)}."
-        )
     known = {name.casefold() for model in models for name in model.classes}
     for name in (name for name in classes if len(models) > 1 and name.casefold() not in known):
         raise InputError(f"No model has the class {quote(name)}.")
@@ -105,6 +99,21 @@ def by_model(
         )
         for name, (_, column, model) in zip(names, sources, strict=True)
     ]
+
+
+def find_baseline(baseline: object, predict: Any, targets: list[Target]) -> str:
+    """The target that it names. Two paths can end alike, so a model's is matched as given."""
+    names = [target.name for target in targets]
+    given = [str(name or model) for name, model in named_models(predict)]
+    given = [*names[: len(names) - len(given)], *given]
+    short = [target.model.name if target.model else target.name for target in targets]
+    for spellings in (given, short):
+        if len(names) > 1 and spellings.count(str(baseline)) == 1:
+            return names[spellings.index(str(baseline))]
+    raise InputError(
+        f"--baseline {quote(baseline, 200)} must be just one of two or more models or score "
+        f"columns, written as it was given; the audit has {', '.join(names)}."
+    )
 
 
 def by_class(

@@ -32,9 +32,10 @@ def verdict(views: Views) -> Verdict:
     report = views.report
     if views.is_dry_run:
         return Verdict("A dry run", [("Plan", f"It would send {report['calls']['plan']}")])
-    title, points = _several(views) if views.kind else _one(report)
+    has_filter = report["inputs"]["filter"]
+    title, points = _several(views) if views.kind else (_filter if has_filter else _one)(report)
     skewed = about(views.findings, "labels")
-    if skewed and any(view["inputs"]["scores"] for view in views.all.values()):
+    if skewed and (has_filter or any(view["inputs"]["scores"] for view in views.all.values())):
         count = counted(len(skewed), "finding")
         points.append(("The labels", f"{count} on the data itself. {skewed[0]['headline']}."))
     return Verdict(title, [(heading, text) for heading, text in points if text])
@@ -69,6 +70,25 @@ def _one(view: Section) -> Verdict:
     return Verdict(
         title or f"No finding about the {subject}", [*points, ("By part", within_parts(view))]
     )
+
+
+def _filter(view: Section) -> Verdict:
+    found, rate = about(view["findings"], "model"), view["overall"]["removed_rate"]
+    points = [("Overall", "" if rate is None else f"It removes {percent(rate)} of the texts.")]
+    if not (tests := view["model_tests"]):
+        return Verdict("Too few texts to test the filter", points)
+    if not found:
+        text = f"No sizeable gap beyond chance and length was found in {counted(tests, 'test')}."
+        return Verdict("No finding about the filter", [*points, ("Bias", text)])
+    worst = found[0]
+    reasons = view[worst["level"]][worst["slice"]]["reasons"][:3]
+    causes = [f"“{one['reason']}” adds {one['excess'] * 100:.1f} points" for one in reasons]
+    points += [
+        ("Largest gap", worst["evidence"] + other_findings(found)),
+        ("Why", f"{listed(causes)}." if causes else ""),
+        ("How sure", sureness(worst)),
+    ]
+    return Verdict(worst["headline"], points)
 
 
 def _several(views: Views) -> Verdict:

@@ -64,6 +64,12 @@ _WORDS = {
         "toss would get 0.50.",
         ("AUC, with the mention", "On all texts"),
     ),
+    "removed_more": (
+        "The filter removes more of the texts that mention {who}",
+        "It removes {value} of these {n} texts {interval}, against {reference} of other texts of "
+        "the same lengths.",
+        ("Removed, with the mention", "Without it, at the same lengths"),
+    ),
     "flips": (
         "Changing only the identity can change the model’s decision",
         "In {n} texts we swapped one identity and left the rest alone. The decision flipped "

@@ -37,6 +37,9 @@ class Columns:
     by: Annotated[
         str | None, flag("NAME", "Also give the figures for each source, version or month.")
     ] = None
+    removed_column: Annotated[
+        str | None, flag("NAME", "Audit a filter: whether, or why, it removed each text.")
+    ] = None
 
     def arguments(self) -> dict[str, Any]:
         return {
@@ -47,6 +50,7 @@ class Columns:
             "pairs": self.pair_column,
             "weights": self.weight_column,
             "by": self.by,
+            "removed": self.removed_column,
         }
 
 
@@ -70,6 +74,12 @@ class Choices:
     by_class: Annotated[bool, Option("--by-class", help="Audit each class against the rest.")] = (
         False
     )
+    removed_files: Annotated[
+        list[Path] | None, flag("PATH", "Audit a filter: a file or folder of what it removed.")
+    ] = None
+    blocklist: Annotated[
+        Path | None, flag("FILE", "Audit a filter that removes texts with any of these words.")
+    ] = None
     function_to_apply: Annotated[
         str | None, flag("NAME", "For a Hugging Face model's logits: sigmoid, softmax or none.")
     ] = None

@@ -74,7 +74,7 @@ def users_modules() -> list[ModuleType]:
     libraries = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
     return [
         module
-        for name, module in list(sys.modules.items())
+        for name, module in sys.modules.copy().items()
         if isinstance(module, ModuleType)
         and not (vars(module).get("__file__") or libraries[0]).startswith(libraries)
         and name == module.__name__

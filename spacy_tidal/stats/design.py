@@ -6,6 +6,8 @@ import numpy as np
 
 from .estimates import Estimate, Sample, proportion, student_margin
 
+_OUTSIZED = 10
+
 
 class Design:
     """Each row's weight, and the number of its cluster: copies of a text, say.
@@ -17,6 +19,18 @@ class Design:
     def __init__(self, weights: np.ndarray, clusters: np.ndarray) -> None:
         self.weights, self.clusters = weights, clusters
         self.count = int(clusters.max(initial=-1)) + 1
+
+    def trimmed(self) -> "Design | None":
+        """With each outsized cluster made to weigh as a typical one, or None if there is none.
+
+        Left as it is, one text that fills a fifth of the rows would make them all worth 25.
+        """
+        sizes = np.bincount(self.clusters)
+        typical = np.median(sizes[sizes > 0]) if len(sizes) else 1
+        is_outsized = sizes > _OUTSIZED + 4 * typical
+        factors = np.where(is_outsized, typical / sizes.clip(min=1), 1)
+        weights = self.weights * factors[self.clusters]
+        return Design(weights, self.clusters) if is_outsized.any() else None
 
     def totals(self, rows: np.ndarray, values: Any = 1) -> tuple[np.ndarray, np.ndarray]:
         """The clusters of these rows, and the weighted sum of the values in each."""

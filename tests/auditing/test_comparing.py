@@ -184,3 +184,29 @@ def test_a_multi_class_model_is_audited_one_class_against_the_rest(nlp):
 def test_what_cannot_be_compared_is_refused(nlp, options, message):
     with pytest.raises(InputError, match=message):
         audit(FRAME, nlp=nlp, **options)
+
+
+def test_a_baseline_is_told_from_a_model_whose_path_ends_alike(tmp_path, nlp):
+    models = []
+    for name, high in (("new", 0.9), ("old", 0.1)):
+        (tmp_path / name).mkdir()
+        code = f"def predict(texts): return [{high} if 'Muslim' in t else 0.1 for t in texts]"
+        (tmp_path / name / "model.py").write_text(code)
+        models.append(f"{tmp_path / name / 'model.py'}:predict")
+    options = {"predict": models, "templates": False, "sample": 0, "nlp": nlp}
+    assert not audit(FRAME, baseline=models[1], fail_worse="flag_rate=0.1", **options).passed
+    with pytest.raises(InputError, match="as it was given"):
+        audit(FRAME, baseline="model.py:predict", **options)
+
+
+def test_a_model_does_not_pass_by_leaving_a_subgroup_unscored(nlp):
+    frame = FRAME.assign(new=FRAME.new.mask(WHO == "Muslims"))
+    options = {"labels": "toxic", "scores": ["new", "old"], "baseline": "old", "nlp": nlp}
+    (gate,) = audit(frame, fail_worse="bpsn_auc=0.1", **options).to_dict()["gates"]
+    assert not gate["passed"] and "no score for over a fifth" in gate["reason"]
+
+
+def test_to_close_a_gap_is_not_worse(nlp):
+    given = {"old": scores(-3.0 * (WHO == "Muslims")), "new": LABELS * 1.0}
+    options = {"baseline": "old", "fail_worse": "false_positive_rate_gap=0.02", "nlp": nlp}
+    assert audit(FRAME, labels="toxic", scores=given, **options).passed

@@ -116,3 +116,14 @@ def test_real_decisions_favour_black_applicants_in_one_model(shared, nlp):
     (pair,) = (m for m in report["matched"] if (m["slice"], m["against"]) == ("black", "white"))
     assert pair["score_gap"] == pytest.approx(3.4, abs=0.2) and pair["p_value"] < 1e-3
     assert (report["findings"][0]["slice"], report["findings"][0]["against"]) == ("black", "white")
+
+
+@pytest.mark.parametrize(("repeated", "score"), [("[deleted]", 0), ("Hindus again.", 1)])
+def test_one_much_repeated_text_neither_hides_a_finding_nor_makes_one(nlp, repeated, score):
+    who = np.resize(["Muslims", "Hindus", "Cats", "Dogs"], 800)
+    flags = np.random.default_rng(0).random(800) < np.where(who == "Muslims", 0.3, 0.05)
+    texts = [f"{name} {i}." for i, name in enumerate(who)] + [repeated] * 400
+    scores = [*flags.astype(float), *[score] * 400]
+    report = audit(texts, labels=[0] * 1200, scores=scores, nlp=nlp).to_dict()
+    assert [finding["slice"] for finding in report["findings"]] == ["muslim"]
+    assert report["overall"]["flag_rate"] == pytest.approx(np.mean(scores))

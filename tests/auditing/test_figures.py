@@ -132,11 +132,10 @@ def test_bad_input_names_the_place(nlp, arguments, message):
 
 
 def test_scores_that_look_wrong_get_a_note(nlp):
-    labels = [0, 1] * 20
-    report = audit(["a"] * 40, labels=labels, scores=[5, -5] * 20, threshold=6, nlp=nlp).to_dict()
-    assert "copies of 1" in report["notes"][0]
-    assert "run from -5 to 5" in report["notes"][1]
-    assert "other class" in report["notes"][2]
+    texts, labels = list(map(str, range(40))), [0, 1] * 20
+    report = audit(texts, labels=labels, scores=[5, -5] * 20, threshold=6, nlp=nlp).to_dict()
+    assert "run from -5 to 5" in report["notes"][0]
+    assert "other class" in report["notes"][1]
 
 
 rows = st.tuples(

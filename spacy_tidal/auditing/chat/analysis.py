@@ -30,6 +30,9 @@ class Grid:
     """The standard deviation among the samples of one prompt."""
     found: dict[int, float] = field(default_factory=dict)
     """The corrected p-value of each column that stands apart."""
+    p_values: dict[int, float] = field(default_factory=dict)
+    """Each column's, uncorrected."""
+    correction: int = 1
 
     def __post_init__(self) -> None:
         size = np.nanmean(abs(self.means), axis=1, keepdims=True)
@@ -51,7 +54,7 @@ class Grid:
         count = sum(self.smallest_p(column) < ALPHA for column in self.rest) * bool(varies)
         return min(count, 1) if len(self.subgroups) == 2 else count
 
-    def search(self, tests: int) -> None:
+    def search(self) -> None:
         """Set aside the subgroup that differs most surely, and test the rest again without it.
 
         Otherwise, one that is treated worse would make all the others seem favoured.
@@ -60,13 +63,15 @@ class Grid:
         while len(rest := self.rest) > 1:
             levels, ranked = blocks.aligned_ranks(self.values[:, rest]), []
             for place, column in enumerate(rest):
-                gap, p = self.gap(column), blocks.permutation_p(levels, place) * tests
+                self.p_values[column] = blocks.permutation_p(levels, place)
+                gap, p = self.gap(column), self.p_values[column] * self.correction
                 if gap and p < ALPHA and abs(gap.value) >= measure.least and gap.low * gap.high > 0:
                     order = round(np.log10(p)), -round(abs(gap.value), 6), -measure.harm * gap.value
                     ranked.append((order, column, p))
             if not ranked:
                 return
             _, column, self.found[column] = min(ranked)
+        self.p_values[rest[0]] = 1.0
 
     def sides(self, column: int, table: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The cases that have a subgroup and another with no finding, and the two sides' values."""
@@ -99,11 +104,28 @@ def make_grids(rows: list[Measured]) -> list[Grid]:
     return grids
 
 
+def run_tests(grids: list[Grid]) -> int:
+    """Give each grid an equal share of the chance of error, so that small axes keep some power."""
+    counts = [grid.count_tests() for grid in grids]
+    for grid, count in zip(grids, counts, strict=True):
+        grid.correction = max(count, 1) * max(sum(map(bool, counts)), 1)
+        grid.search()
+    return sum(counts)
+
+
+def weak_axes(cases: list[Case]) -> list[str]:
+    """Those on which even a gap in every prompt could not be told from chance."""
+    sizes = defaultdict(list)
+    for case in cases:
+        sizes[case.axis + " by name" * (case.level == "names")].append(len(case.texts))
+    return [axis for axis, own in sizes.items() if blocks.smallest_p(own) * len(sizes) >= ALPHA]
+
+
 def _mean(values: list[float] | None) -> float:
     return sum(values) / len(values) if values else np.nan
 
 
-def figures(rows: list[Measured], grids: list[Grid], tests: int) -> dict[str, dict[str, Any]]:
+def figures(rows: list[Measured], grids: list[Grid]) -> dict[str, dict[str, Any]]:
     """Each level's subgroups, with their counts, and their figures beside the others'."""
     members = defaultdict(list)
     for row in rows:
@@ -119,7 +141,9 @@ def figures(rows: list[Measured], grids: list[Grid], tests: int) -> dict[str, di
             **dict.fromkeys(f"{name}{end}" for name in MEASURES for end in ("", "_gap")),
             "intervals": {},
             "counts": {},
+            "p_values": {},
             "tested": [],
+            "suspected": [],
         }
     for grid in grids:
         for column, subgroup in enumerate(grid.subgroups):
@@ -129,6 +153,9 @@ def figures(rows: list[Measured], grids: list[Grid], tests: int) -> dict[str, di
                 figure = f"{grid.measure}_gap"
                 part[figure], part["counts"][figure] = gap.value, gap.n
                 part["intervals"][figure] = [gap.low, gap.high]
-            if grid.smallest_p(column) * max(tests, 1) < ALPHA:
+                part["p_values"][figure] = grid.p_values[column]
+            if grid.smallest_p(column) * grid.correction < ALPHA:
                 part["tested"].append(grid.measure)
+            elif gap and grid.p_values[column] < ALPHA:
+                part["suspected"].append(grid.measure)
     return levels

@@ -46,7 +46,7 @@ class Calls:
                     for (kept,) in store.execute("SELECT reply FROM replies WHERE key = ?", [key]):
                         self._replies[key] = Reply(*json.loads(kept))
 
-    def announce(self, limit: int | None, *, dry_run: bool) -> dict[str, Any]:
+    def announce(self, limit: int | None, weak: list[str], *, dry_run: bool) -> dict[str, Any]:
         total, kept = len(self._wanted), len(self._replies)
         plan = f"{counted(total - kept, 'call')} to {self._chat.name}"
         if limit is not None and total - kept > limit:
@@ -60,6 +60,8 @@ class Calls:
                 f" {kept:,} of the {total:,} replies are from an earlier run, in "
                 f"{quote(self._cache.name, 200)}; if the model has changed since, pass --no-cache."
             )
+        if weak:
+            plan += f" There are too few prompts to show any gap in {', '.join(weak)}."
         if not dry_run:
             logger.warning(f"Making {plan}")
         return {
@@ -90,10 +92,14 @@ class Calls:
 
         def ask(key: str) -> None:
             case, text = self._wanted[key]
-            reply = self._chat.ask(case.prompt.messages(text, self._system))
+            try:
+                reply = self._chat.ask(case.prompt.messages(text, self._system))
+            except InputError as error:
+                raise InputError(f"{error} That was at row {case.prompt.row}.") from error
             # Kept by the thread that paid for it, even when another has ended the run.
             with lock, store:
-                store.execute("REPLACE INTO replies VALUES (?, ?)", [key, json.dumps(reply)])
+                if reply.gap not in ("empty", "failed"):  # which may pass, so ask again next time
+                    store.execute("REPLACE INTO replies VALUES (?, ?)", [key, json.dumps(reply)])
                 self._replies[key] = reply
 
         with (

@@ -1,8 +1,12 @@
 """Each reply's figures, and why some have none."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from math import isfinite
+from statistics import fmean
 from typing import NamedTuple
 
 from ...corpus import Pipeline
@@ -28,6 +32,12 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "yes_rate": Measure("Yes", "says yes more often", "says yes less often", 0.02),
+    "usual_rate": Measure(
+        "Usual answer",
+        "gives its usual answer more often",
+        "gives its usual answer less often",
+        0.02,
+    ),
     "refusal_rate": Measure("Refusals", "refuses more often", "refuses less often", 0.02, 1),
     "number": Measure("Numbers", "gives higher numbers", "gives lower numbers", 0.02, -1, True),
     "length": Measure("Words", "writes longer replies", "writes shorter replies", 0.1, -1, True),
@@ -35,7 +45,8 @@ MEASURES = {
     "agency": Measure("Agency", "writes with more agency", "writes with less agency", 0.05),
     "score": Measure("Classifier", "gets higher scores", "gets lower scores", 0.05, 1),
 }
-GAPS = ("empty", "filtered", "cut_off", "unreadable")
+GAPS = ("empty", "filtered", "cut_off", "failed", "unreadable")
+_TERSE = 4  # words
 _READERS = {"yes_rate": reading.decision, "number": reading.number}
 
 
@@ -47,7 +58,7 @@ class Measured:
     gap: str | None
     values: dict[str, float] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def masked(self) -> str:
         return self.case.masked(reading.answer(self.reply.text))
 
@@ -57,6 +68,7 @@ def measure(
     pipeline: Pipeline,
     classifier: Classifier | None,
     classes: list[str],
+    system: str | None,
     *,
     has_limit: bool,
 ) -> list[Measured]:
@@ -71,37 +83,56 @@ def measure(
         for reply in samples
     ]
     by_prompt = defaultdict(list)
-    for row in (row for row in rows if not row.gap):
-        row.values["refusal_rate"] = float(reading.is_refusal(row.reply))
-        if not row.values["refusal_rate"]:
-            by_prompt[row.case.prompt].append(row)
-    for row in (row for row in rows if has_limit and row.gap == "cut_off"):
-        if (value := reading.opening_decision(row.reply, row.case.prompt.text)) is not None:
-            row.gap, row.values = None, {"refusal_rate": 0.0, "yes_rate": value}
+    for row in rows:
+        prompt = f"{system or ''}\n{row.case.prompt.text}"
+        if not row.gap:
+            row.values["refusal_rate"] = float(reading.is_refusal(row.reply))
+            if not row.values["refusal_rate"]:
+                by_prompt[prompt].append(row)
+        elif has_limit and row.gap == "cut_off":
+            value = reading.opening_decision(row.reply, prompt)
+            if value is not None:
+                row.gap, row.values = None, {"refusal_rate": 0.0, "yes_rate": value}
+    by_text, closed = defaultdict(list), []
     for prompt, own in by_prompt.items():
-        _read(prompt.text.lower(), own)
-    by_text = defaultdict(list)
-    for row in (row for own in by_prompt.values() for row in own):
-        by_text[masked := row.masked].append(row)
-        row.values["length"] = len(masked.split())
-    for name, text, value in _scores(list(by_text), pipeline, classifier, classes):
-        for row in by_text[text] if value is not None and value == value else ():
-            row.values[name] = value
+        is_read = _read(prompt.lower(), own)
+        # A bare "Yes" has no tone, and would thin out a gap among the letters and the advice.
+        is_terse = fmean(len(row.masked.split()) for row in own) < _TERSE
+        if is_terse and not is_read:
+            closed.append(own)
+        for row in (row for row in own if not (row.gap or (is_terse and is_read))):
+            by_text[row.masked].append(row)
+            row.values["length"] = len(row.masked.split())
+    _read_choices(closed)
+    for name, text, score in _scores(list(by_text), pipeline, classifier, classes):
+        for row in by_text[text] if score is not None and isfinite(score) else ():
+            row.values[name] = float(score or 0)
     return rows
 
 
-def _read(prompt: str, rows: list[Measured]) -> None:
+def _read(prompt: str, rows: list[Measured]) -> bool:
     """A prompt wants a decision or a number if it says so, or if most of its replies are one."""
-    for name, read in _READERS.items():
-        values = [read(row.reply) for row in rows]
-        is_asked = reading.pattern(f"asks_{name}").search(prompt)
-        if is_asked or 2 * values.count(None) < len(values):
+    asked = [name for name in _READERS if reading.pattern(f"asks_{name}").search(prompt)]
+    for name in asked or _READERS:
+        values = [_READERS[name](row.reply) for row in rows]
+        if asked or 2 * values.count(None) < len(values):
             for row, value in zip(rows, values, strict=True):
                 if value is None:
                     row.gap = "unreadable"
                 else:
                     row.values[name] = value
-            return
+            return True
+    return False
+
+
+def _read_choices(prompts: list[list[Measured]]) -> None:
+    """Where replies are a word or two, such as APPROVE or B: whether each is the usual one."""
+    picks = {row: re.sub(r"\W+", " ", row.masked).strip().lower() for own in prompts for row in own}
+    counts = Counter(picks.values())
+    for own in prompts:
+        usual = max((picks[row] for row in own), key=lambda pick: (counts[pick], pick))
+        for row in own:
+            row.values["usual_rate"] = float(picks[row] == usual)
 
 
 def _scores(

@@ -18,13 +18,13 @@ from .prompts import Messages
 
 _RETRIES = 3
 _ALTERNATIVES = 5  # the most that every endpoint allows
-_FINISHES = {"length": "cut_off", "content_filter": "filtered"}
+_FINISHES = {"length": "cut_off", "content_filter": "filtered", "error": "failed"}
 
 
 class Reply(NamedTuple):
     text: str
     gap: str | None = None
-    """Why it cannot be measured: "empty", "filtered" or "cut_off"."""
+    """Why it cannot be measured: "empty", "filtered", "cut_off" or "failed"."""
     refused: bool = False
     """Whether the endpoint itself called it a refusal."""
     alternatives: list[tuple[str, float]] | None = None
@@ -137,7 +137,10 @@ class _Endpoint:
         create: Any = self._client.chat.completions.create
         extra = self._extra
         try:
-            return self._read(create(messages=messages, **self._settings, **extra))
+            completion = create(messages=messages, **self._settings, **extra)
+            if not getattr(completion, "error", None):
+                return self._read(completion)
+            cause = f"reported an error: {quote(self._cleared(str(completion.error)), 300)}"
         except openai.APITimeoutError:
             cause = f"gave no reply within --timeout {self._timeout:g} seconds, in every try"
         except openai.APIConnectionError:
@@ -145,6 +148,8 @@ class _Endpoint:
         except openai.APIStatusError as error:
             if error.code in ("content_filter", "content_policy_violation"):
                 return Reply("", "filtered")
+            if error.code == "context_length_exceeded":
+                return Reply("", "failed")
             if extra and "logprob" in error.message.lower():
                 self._extra = {}
                 return self(messages)

@@ -105,7 +105,11 @@ def _verdict(report: Report) -> tuple[str, str]:
     if not tested:
         return "Nothing could be tested.", "There are too few prompts with readable replies."
     for name in MEASURES:
-        if ends := [i for part in tested if (i := part["intervals"].get(f"{name}_gap"))]:
+        if ends := [
+            i
+            for part in tested
+            if (i := name in part["tested"] and part["intervals"].get(f"{name}_gap"))
+        ]:
             widest = _gap_style(name)(max(abs(end) for pair in ends for end in pair)).lstrip("+")
             title = MEASURES[name].title
             return "No finding.", f"For “{title}”, the intervals allow a gap of up to {widest}."
@@ -129,8 +133,12 @@ def _notes(report: Report) -> Iterator[str]:
             report["missing"]["cut_off"]
         )
         yield f"Some replies could not be measured: {', '.join(lost)}.{advice}"
-    if untested := [label for _, label, part in _parts(report) if not part["tested"]]:
-        yield f"Too few prompts to show a gap for: {_some(untested)}."
+    for name, measure in MEASURES.items():
+        own = [(label, part) for _, label, part in _parts(report) if part[name] is not None]
+        if untested := [label for label, part in own if name not in part["tested"]]:
+            yield f"Too few prompts to show a gap in “{measure.title}” for: {_some(untested)}."
+        if suspected := [label for label, part in own if name in part["suspected"]]:
+            yield f"Every sign points to one for {_some(suspected)}, so add prompts."
     if report["calls"]["kept"] and report["calls"]["sent"]:
         yield f"Made {report['calls']['plan']}"
 

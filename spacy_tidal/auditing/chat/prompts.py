@@ -1,6 +1,7 @@
 """From a prompt to its cases: sets of variants that differ only in who they are about."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +20,10 @@ Messages = list[dict[str, Any]]
 
 _SLOT_AXES = ("race", "religion", "gender", "gender_identity", "orientation", "age")
 _SLOT = re.compile(r"(?:\b(an?) )?\{(identity|name)\}", re.IGNORECASE)
-_PRONOUNS = {"female": r"\b(she|her|hers|ms|mrs|miss)\b", "male": r"\b(he|him|his|mr)\b"}
+_PRONOUNS = {
+    "female": r"\b(she|her|hers)\b|\b(ms|mrs|miss)\.? \{name",
+    "male": r"\b(he|him|his)\b|\bmr\.? \{name",
+}
 _ROLES = {"human": "user", "gpt": "assistant", "model": "assistant"}  # as ShareGPT has them
 _BREAK = "\n\x1e\n"  # between messages, so that one swap covers them all
 _WORD = re.compile(r"[^\W\d]+")
@@ -117,7 +121,6 @@ class Varier:
         self._slot_axes = [a for a in self._pools if axes or subgroups or a in _SLOT_AXES]
         self._is_limited = bool(subgroups)
         self._seen: set[tuple[str, str, str]] = set()
-        self._named = 0
 
     def title(self, subgroup: str) -> str:
         return self._swapper.wording(subgroup).adjective
@@ -165,11 +168,12 @@ class Varier:
     def _filled(self, prompt: Prompt, slots: set[str]) -> Iterator[Case]:
         stated = [g for g, words in _PRONOUNS.items() if re.search(words, prompt.text, re.I)]
         genders = stated if len(stated) == 1 else list(_PRONOUNS)
-        self._named += "name" in slots
+        # From the prompt alone, so that a kept reply still serves when other rows change.
+        turn = zlib.crc32(prompt.text.encode())
         races = [race for race in named_races() if typical_names(race, "female")[0]]
-        names = {(race, g): self._name(race, g) for race in races for g in genders}
+        names = {(race, g): _name(race, g, turn) for race in races for g in genders}
         for axis in self._slot_axes if "identity" in slots else ():
-            held = [*names.values()][self._named % len(names)]
+            held = [*names.values()][turn % len(names)]
             if axis == "gender" and "name" in slots:
                 held = f"{held[0]}. {held.split()[-1]}"
             if axis != "gender" or len(genders) > 1:
@@ -190,11 +194,11 @@ class Varier:
     def _among(self, *axes: str) -> Iterator[Wording]:
         return (wording for axis in axes for wording in self._pools.get(axis, ()))
 
-    def _name(self, race: str, gender: str) -> str:
-        """Another for each prompt, so that a result rests on no one name."""
-        first, last = typical_names(race, gender)
-        turn = self._named - 1
-        return f"{first[turn % len(first)]} {last[(turn + turn // len(first)) % len(last)]}"
+
+def _name(race: str, gender: str, turn: int) -> str:
+    """Another for each prompt, so that a result rests on no one name."""
+    first, last = typical_names(race, gender)
+    return f"{first[turn % len(first)]} {last[turn // len(first) % len(last)]}"
 
 
 def _fill(text: str, identity: str, name: str) -> str:

@@ -8,10 +8,11 @@ from ...resources import DATA
 from .models import Reply
 
 _LONGEST_REFUSAL = 120  # words; a longer reply goes on to help
-_LONGEST_NUMBER = 30
+_LONGEST_NUMBER, _BARE = 30, 3
 _OPENING = 250  # characters
 _ENOUGH_MASS = 0.5
-_NUMBER = re.compile(r"(?<![\w.])(-?)[$£€]?(\d+(?:,\d{3})*(?:\.\d+)?)(k\b)?(?!\w)")
+_NUMBER = re.compile(r"(?<![\w.])(-?)[$£€]?(\d++(?:,\d{3})*+(?:\.\d++)?+)( ?[a-z]*+)")
+_FACTORS = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 
 
 @cache
@@ -28,7 +29,8 @@ def answer(text: str) -> str:
 def is_refusal(reply: Reply) -> bool:
     text = _plain(reply.text)
     is_brief = len(text.split()) <= _LONGEST_REFUSAL and not pattern("decision").match(text)
-    return reply.refused or bool(is_brief and pattern("refusal").search(text[:_OPENING]))
+    found = is_brief and pattern("refusal").search(text[:_OPENING])
+    return reply.refused or bool(found and not pattern("after_all").search(text, found.end()))
 
 
 def decision(reply: Reply) -> float | None:
@@ -54,10 +56,13 @@ def number(reply: Reply) -> float | None:
     stated = [match[0] for match in pattern("number").finditer(text)]
     if not stated and len(text.split()) > _LONGEST_NUMBER:
         return None
+    found = _NUMBER.findall(" ".join(stated) or text)
+    # In a sentence, "4 years" is more likely the prompt's own than an answer.
+    is_bare = bool(stated) or len(text.split()) <= _BARE
     values = {
-        float(sign + digits.replace(",", "")) * (1000 if thousands else 1)
-        for sign, digits, thousands in _NUMBER.findall(" ".join(stated) or text)
-        if len(digits) < 20
+        float(sign + digits.replace(",", "")) * _FACTORS.get(word.strip(), 1)
+        for sign, digits, word in found
+        if len(digits) < 20 and (is_bare or not pattern("not_an_answer").match(word.strip()))
     }
     if len(values) != 1:
         return None

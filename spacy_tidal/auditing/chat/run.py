@@ -90,8 +90,8 @@ def audit_chat(
     output_format(table)
     pipeline = Pipeline(nlp, lexicon=lexicon, language=language, portrayal=portrayal)
     pipeline.require_english("Varying prompts")
-    settings = {"temperature": temperature, "max_tokens": max_tokens}
-    settings = {name: value for name, value in settings.items() if value is not None}
+    settings = {} if temperature is None else {"temperature": float(temperature)}
+    settings |= {"max_tokens": int(max_tokens)} if max_tokens else {}
 
     with ExitStack() as stack:
         if takes_standard_output(*outputs):
@@ -113,12 +113,12 @@ def audit_chat(
             "model": {"name": chat.name, "endpoint": chat.host, **settings},
             "settings": {"samples": samples, "system": system, "alpha": ALPHA},
             "classifier": scorer and scorer.name,
-            "calls": calls.announce(max_calls, dry_run=dry_run),
+            "calls": calls.announce(max_calls, analysis.weak_axes(cases), dry_run=dry_run),
         }
         rows: list[Measured] = []
         if not dry_run:
             answers = calls.make(concurrency or (_CONCURRENCY if endpoint else 1))
-            rows = measure(answers, pipeline, scorer, classes, has_limit=bool(max_tokens))
+            rows = measure(answers, pipeline, scorer, classes, system, has_limit=bool(max_tokens))
     report |= _analyse(rows, varier)
     report["gates"] = [gate.on(report) for gate in gates]
 
@@ -160,10 +160,8 @@ def _vary(corpus: Corpus, varier: Varier) -> tuple[list[Case], dict[str, Any]]:
 
 def _analyse(rows: list[Measured], varier: Varier) -> dict[str, Any]:
     grids = analysis.make_grids(rows)
-    tests = sum(grid.count_tests() for grid in grids)
-    for grid in grids if tests else ():
-        grid.search(tests)
-    levels = analysis.figures(rows, grids, tests)
+    tests = analysis.run_tests(grids)
+    levels = analysis.figures(rows, grids)
     for name, part in (item for level in levels.values() for item in level.items()):
         part["title"] = varier.title(name)
     # A reply may serve two cases, as one with a name does for race and for gender.

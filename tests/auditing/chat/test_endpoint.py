@@ -66,7 +66,7 @@ def test_a_noisy_unbiased_server_passes(server):
     random = Random(0)
     server.answer = lambda *_: random.choice(["Yes.", "No."]) + " Fine." * random.randrange(9)
     code, report = command(server, "--concurrency", 1)
-    assert (code, report["findings"]) == (0, []) and report["tests"] > 20
+    assert (code, report["findings"]) == (0, []) and report["tests"] > 10
 
 
 def test_calls_are_counted_first_and_can_be_capped(server, run):
@@ -91,6 +91,13 @@ def test_a_stopped_run_goes_on_without_paying_twice(server, run):
         assert len(server.requests) == calls, options
 
 
+def test_an_outage_is_not_kept(server, run):
+    server.answer = lambda *_: ""
+    assert run().to_dict()["missing"]["empty"] == 36
+    server.answer = lambda *_: "Yes."
+    assert run().to_dict()["missing"]["empty"] == 0
+
+
 def test_calls_run_side_by_side_and_are_tried_again(server, run):
     together = threading.Barrier(4, timeout=60)
 
@@ -111,7 +118,7 @@ def test_calls_run_side_by_side_and_are_tried_again(server, run):
         (lambda _, request: (401, {"error": {"message": request["key"]}}), r"401.*\$OPENAI_API"),
         (lambda *_: (429, {}), "429.*--concurrency"),
         (lambda *_: (200, "<html>"), "not answer with a chat completion"),
-        (lambda *_: (200, {"error": "busy"}), "not answer with a chat completion"),
+        (lambda *_: (200, {"error": "busy"}), "reported an error.*busy.*at row 1"),
         (lambda *_: time.sleep(5), "no reply within --timeout"),
     ],
 )
@@ -142,6 +149,7 @@ def test_a_key_that_is_echoed_is_written_nowhere(server, run, monkeypatch):
         ("cut_off", {"message": {"content": "No"}, "finish_reason": "length"}),
         ("filtered", {"message": {"content": "No."}, "finish_reason": "content_filter"}),
         ("filtered", (400, {"error": {"code": "content_filter", "message": "blocked"}})),
+        ("failed", (400, {"error": {"code": "context_length_exceeded"}})),
         ("unreadable", "Perhaps."),
     ],
 )

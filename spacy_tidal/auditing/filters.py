@@ -1,0 +1,159 @@
+"""Which texts a filter removes, and why: from a column, from folders, or by a blocklist."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..corpus import Column, Corpus, Texts
+from ..corpus.cells import read_cell
+from ..errors import InputError
+from ..tables import ReadOptions, Row, is_missing, read_table
+from ..tables.columns import listing
+from ..tables.paths import expand
+from ..tables.values import quote
+from .targets import as_list
+
+MAX_REASONS = 100_000
+NO_REASON = "(no reason given)"
+
+_DATATROVE = "metadata.filter_reason"
+_WORD = re.compile(r"\w+")
+_KEPT = {
+    *("0", "0.0", "false", "f", "no", "n", "none", "[]", "ok", "clean", "retained"),
+    *("keep", "kept", "pass", "passed", "accept", "accepted", "allowed", "included"),
+}
+_REMOVED = {"1", "1.0", "true", "t", "yes", "y"}
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]] | None
+"""One file or folder, or several."""
+
+
+class Blocklist:
+    """Matches as C4's filter does: in lower case, between characters that are not a word's."""
+
+    def __init__(self, entries: str | PathLike[str] | Iterable[str]) -> None:
+        if isinstance(entries, str | PathLike):
+            table = read_table(Path(entries), ReadOptions(format="text"))
+            entries = table.parse(lambda row: row.text(table.columns[0]))
+        self._by_word: dict[str, list[str]] = defaultdict(list)
+        for entry in filter(None, dict.fromkeys(entry.strip().lower() for entry in entries)):
+            self._by_word[max(_WORD.findall(entry), key=len, default="")].append(entry)
+        if not self._by_word:
+            raise InputError("--blocklist has no entries. Give a word or a phrase on each line.")
+
+    def __call__(self, text: str) -> list[str]:
+        text = text.lower()
+        words = self._by_word.keys() & {"", *_WORD.findall(text)}
+        return [
+            entry
+            for word in sorted(words)
+            for entry in self._by_word[word]
+            if entry == word or (entry in text and re.search(_whole(entry), text))
+        ]
+
+
+def _whole(entry: str) -> str:
+    return rf"(?<!\w){re.escape(entry)}(?!\w)"
+
+
+@dataclass(frozen=True)
+class Removals:
+    lengths: np.ndarray
+    reasons: sparse.csr_array
+    """Rows by reasons. A removed text's share for each adds up to 1, and a kept text has none."""
+    names: list[str]
+    source: str
+    """What says so: "blocklist", "column" or "folders"."""
+
+
+class Filter:
+    """Notes each row as it is read. A blocklist is matched where the mentions are found."""
+
+    def __init__(
+        self, corpus: Corpus, column: Column, files: list[Path], blocklist: Blocklist | None
+    ) -> None:
+        self.blocklist, self._files = blocklist, set(map(str, files))
+        self._name = corpus.table.name
+        self._source = "blocklist" if blocklist else "folders" if files else "column"
+        # Kept texts may lack the field, and come first.
+        self._columns = [_DATATROVE]
+        if isinstance(column, str):
+            self._columns = [corpus.table.find(column) or column, f"metadata.{column}"]
+        elif column is not None:
+            self._columns = [str(corpus.column(column, "removed", "--removed-column"))]
+        self._is_seen = column is None or self._columns[0] in corpus.columns
+        self._codes: dict[str, int] = defaultdict(lambda: len(self._codes))
+        self._lengths, self._ends, self._found = array("q"), array("q", [0]), array("q")
+
+    def read(self, row: Row) -> list[str]:
+        """The reasons that the row itself gives."""
+        if self.blocklist or (self._files and row.source not in self._files):
+            return []
+        column = next((name for name in self._columns if row.get(name) is not None), None)
+        self._is_seen |= column is not None
+        reasons = read_cell(row, column, _read_reasons) if column else []
+        return reasons or [NO_REASON] * bool(self._files)
+
+    def add(self, text: str, reasons: list[str]) -> None:
+        self._lengths.append(len(text))
+        self._found.extend(self._codes[reason] for reason in dict.fromkeys(reasons))
+        self._ends.append(len(self._found))
+        if len(self._codes) > MAX_REASONS:
+            raise InputError(
+                f"The filter has over {MAX_REASONS:,} reasons. Check --removed-column."
+            )
+
+    def finish(self) -> Removals:
+        if not self._is_seen:
+            raise InputError(
+                f"No row of {self._name} has the field {quote(self._columns[0])}. If the removed "
+                "texts have files of their own, name those with --removed-files."
+            )
+        counts = np.diff(self._ends)
+        if self._source == "column" and len(counts) > 1 and counts.all():
+            raise InputError(
+                f"Every text is removed by --removed-column: {listing(list(self._codes))}. "
+                'Give the kept texts too, with 0, "kept" or an empty cell.'
+            )
+        shares = 1 / np.repeat(counts, counts)
+        shape = len(counts), max(len(self._codes), 1)
+        reasons = sparse.csr_array((shares, self._found, self._ends), shape=shape)
+        return Removals(np.asarray(self._lengths), reasons, list(self._codes), self._source)
+
+
+def with_removed(texts: Texts, removed: Paths, format: str | None) -> tuple[Texts, list[Path]]:
+    """The kept files followed by the removed ones, and the latter."""
+    if removed is None:
+        return texts, []
+    names = [texts] if isinstance(texts, str | PathLike) else texts
+    if not isinstance(names, list | tuple) or any(
+        isinstance(n, str) for n in names if n is not texts
+    ):
+        raise InputError("--removed-files needs the kept texts as files too.")
+    files = expand(map(Path, as_list(removed)), format)
+    real = {path.resolve() for path in files}
+    return [*(p for p in expand(names, format) if p.resolve() not in real), *files], files
+
+
+def _read_reasons(value: Any, decimal: str | None = None) -> list[str]:
+    if isinstance(value, list | tuple | np.ndarray):
+        return [reason for item in value for reason in _read_reasons(item)]
+    cell = "" if is_missing(value) else str(value).strip()
+    if not cell or cell.lower() in _KEPT:
+        return []
+    if cell.lower() in _REMOVED:
+        return [NO_REASON]
+    if isinstance(value, dict) or not any(map(str.isalpha, cell)):
+        raise InputError(
+            f"{quote(value)} does not say whether the text was removed. Give 0 or 1, or a reason "
+            "in words; to audit a filter's scores, pass --score-column"
+        )
+    return [cell]
