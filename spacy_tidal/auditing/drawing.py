@@ -90,24 +90,27 @@ class Drawing:
         plots = []
         for level in ("subgroups", "intersections", "groups"):
             if names := list(self.section[level])[:10]:
-                dots = [self.dot(level, name, "share") for name in names]
+                parts = [self.section[level][name] for name in names]
+                dots = [_dot(p["title"], p, "share", "faint" * p["small"]) for p in parts]
                 plots.append(DotPlot(f"{level.capitalize()}, as a share of texts", dots, percent))
         return plots
 
     def curves(self) -> list[RatePlot]:
-        """Each rate across thresholds, for the subgroups with a finding and the furthest out."""
+        """Each rate across thresholds, for the subgroups with a finding and the highest rates."""
         curves, plots = self.section["thresholds"], []
         if not curves or len(curves["values"]) < 2:
             return []
         values, threshold = curves["values"], self.section["threshold"]
         marked = values.index(threshold) if threshold in values else None
         rates = [rate for rate, shares in curves["overall"].items() if shares]
-        for rate in rates[:-1] or rates:  # with labels, the errors say more than the flags
-            own = {name: one[rate] for name, one in curves["subgroups"].items() if one[rate]}
-            names = sorted(own, key=lambda name: -sum(own[name]))
-            found = [name for _, name, figure in self._alerts if figure == rate and name in own]
-            chosen = [*dict.fromkeys([*found[:2], *names[:1], *names[-1:], *names])][:_CURVES]
-            lines = [(self.section["subgroups"][name]["title"], own[name]) for name in chosen]
+        rates = rates[:-1] or rates  # with labels, the errors say more than the flags
+        own = {n: one for n, one in curves["subgroups"].items() if any(map(one.get, rates))}
+        found = [name for level, name, _ in self._alerts if level == "subgroups" and name in own]
+        highest = [max(own, key=lambda name: sum(own[name][rate] or ())) for rate in rates if own]
+        # The same subgroups in each plot, so that each keeps its colour.
+        chosen = [*dict.fromkeys([*[*dict.fromkeys(found)][:2], *highest, *found, *own])][:_CURVES]
+        for rate in rates:
+            lines = [(self.section["subgroups"][n]["title"], own[n][rate] or ()) for n in chosen]
             title, _, caption = self._describe(rate)
             plots.append(
                 RatePlot(

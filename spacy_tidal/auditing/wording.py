@@ -162,7 +162,7 @@ def describe(claim: Claim, names: dict[str, str]) -> dict[str, Any]:
         "level": claim.part.level,
         "slice": claim.part.name,
         "against": claim.against and claim.against.name,
-        "who": words["who"] + " names" * (claim.part.level == "names"),
+        "who": _who(claim.part) + " names" * (claim.part.level == "names"),
         "headline": headline.format(**words),
         "evidence": evidence.format(**words),
         "figure": figure,

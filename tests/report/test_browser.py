@@ -157,10 +157,11 @@ def test_dark_mode_is_for_the_screen_alone(visit):
 @pytest.mark.parametrize("has_script", [True, False])
 def test_it_prints_whole(visit, reports, has_script):
     page, findings = visit("one", java_script_enabled=has_script), reports["one"]["findings"]
-    sheets = PdfReader(io.BytesIO(page.pdf(format="A4"))).pages
+    sheets = PdfReader(io.BytesIO(page.pdf(width="210mm", height="200mm"))).pages
     printed = "".join("".join(sheet.extract_text().split()) for sheet in sheets)
     assert len(findings) > 6 and printed.count("Nextstep.") == len(findings)
     assert "Errorgap,points" in printed and "arerotten" in printed
+    assert printed.count("Harmless,butflagged") > 2  # two tables, and one runs over a page
     assert page.locator("blockquote:visible").count() == 0
     page.emulate_media(media="print")
     mark = page.locator(".pair mark").first
