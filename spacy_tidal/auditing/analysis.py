@@ -201,5 +201,5 @@ class Analysis:
             notes.append(f"{span}. Check that {outcomes.threshold:g} is where you flag a text.")
         auc = self.anything.figures["auc"]
         if not isinstance(auc, str) and auc.high < 0.5:
-            notes.append("The model is worse than chance. Are the scores for the other class?")
+            notes.append("The AUC is below 0.5. Are the scores for the other class?")
         return notes

@@ -59,7 +59,11 @@ def assemble(
     else:
         whole = views[0]
     whole.removals = data.removals
-    report = {"format": FORMAT, "rows": len(data.texts), "clusters": data.design.count}
+    report: dict[str, Any] = {
+        "format": FORMAT,
+        "rows": len(data.texts),
+        "clusters": data.design.count,
+    }
     tested = study
     if not data.is_matched and (design := data.design.trimmed()):
         tested = replace(study, data=replace(data, design=design))

@@ -146,7 +146,9 @@ def command(
     or any mix of them. A summary is printed; -o writes the full report.
     """
     outputs = {"output": output, "json": json_file, "slices": slices}
-    shared = inputs.arguments() | pipeline.arguments() | workers.arguments() | outputs
+    shared: dict[str, Any] = (
+        inputs.arguments() | pipeline.arguments() | workers.arguments() | outputs
+    )
     result = spacy_tidal.audit(
         inputs.paths, predict=model or None, **columns.arguments() | vars(choices) | shared
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option, echo
 
@@ -80,7 +80,7 @@ def command(
     mentions. With no INPUT, our own prompts are used. A summary is printed; -o writes the report.
     """
     outputs = {"output": output, "json": json_file, "replies": replies}
-    arguments = inputs.arguments() | vars(choices) | pipeline.arguments() | outputs
+    arguments: dict[str, Any] = inputs.arguments() | vars(choices) | pipeline.arguments() | outputs
     result = spacy_tidal.audit_chat(inputs.paths if inputs.sources else None, **arguments)
     echo(result, err=takes_standard_output(*outputs.values()))
     if not result.passed:

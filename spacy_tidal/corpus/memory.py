@@ -78,7 +78,7 @@ def index_of(data: Any) -> Any:
 def class_names(data: Any, column: str | None = None) -> list[str] | None:
     """What the numbers of a Hugging Face `ClassLabel` stand for, in a data set or a column."""
     features = getattr(data, "features", None)
-    feature = features.get(column) if isinstance(features, Mapping) else features
+    feature: Any = features.get(column) if isinstance(features, Mapping) else features
     return list(feature.names) if hasattr(feature, "int2str") else None
 
 

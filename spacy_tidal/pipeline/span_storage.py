@@ -40,7 +40,7 @@ def drop_spans(doc: Doc, key: str) -> None:
     doc.spans.data.pop(key, None)
 
 
-def extension_key(owner: Doc | Span, name: str) -> tuple[Any, ...]:
+def extension_key(owner: Doc | Span, name: str) -> Any:
     """An extension's key in `doc.user_data`, which `Doc.from_docs` and `to_json` can move."""
     if isinstance(owner, Span):
         return "._.", name, owner.start_char, owner.end_char
@@ -49,7 +49,8 @@ def extension_key(owner: Doc | Span, name: str) -> tuple[Any, ...]:
 
 def values_within(span: Span, name: str) -> list[Any]:
     """An extension's values on the spans inside this one, in the order of the text."""
-    start, end, stored = span.start_char, span.end_char, span.doc.user_data
+    start, end = span.start_char, span.end_char
+    stored: dict[Any, Any] = span.doc.user_data
     keys = (key for key in stored if isinstance(key, tuple) and key[:2] == ("._.", name))
     inside = (key for key in keys if key[2] is not None and start <= key[2] <= key[3] <= end)
     return [stored[key] for key in sorted(inside)]

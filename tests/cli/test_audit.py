@@ -43,7 +43,7 @@ def report_of(folder, *arguments):
 def test_a_file_gives_the_same_report_as_python(folder, nlp, capsys):
     report = report_of(folder, *COLUMNS, "-o", "out.html", "--slices", "slices.csv")
     texts, labels, scores = zip(*(row.values() for row in make_rows(400)), strict=True)
-    expected = audit(texts, labels=labels, scores=scores, nlp=nlp).to_dict()
+    expected = audit(texts, labels={"toxic": labels}, scores=scores, nlp=nlp).to_dict()
     assert report == {**expected, "source": "in.csv"}
     assert (report["format"], report["rows"], report["subgroups"]["muslim"]["n"]) == (1, 400, 100)
     headline = "Texts that mention “Muslim” are wrongly flagged more often"

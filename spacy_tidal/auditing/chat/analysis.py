@@ -87,7 +87,9 @@ class Grid:
 
 
 def make_grids(rows: list[Measured]) -> list[Grid]:
-    cells: dict[Any, Any] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    cells: dict[tuple[str, str, str], Any] = defaultdict(
+        lambda: defaultdict(lambda: defaultdict(list))
+    )
     for row in rows:
         for name, value in row.values.items():
             cells[row.case.level, row.case.axis, name][row.case][row.subgroup].append(value)

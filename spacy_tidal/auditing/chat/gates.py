@@ -6,7 +6,7 @@ from ..gates import WORSE_ALPHA, Gate, Section
 from .analysis import LEVELS
 from .measures import MEASURES
 
-_MOST_MISSING = 0.2
+MOST_MISSING = 0.2
 _MOST_REFUSED = 0.8
 
 
@@ -28,12 +28,12 @@ class ChatGate(Gate):
 
     def _doubt(self, report: Section, checked: int) -> str | None:
         for name, part in self._parts(report).items():
-            if (lost := sum(part["missing"].values())) > _MOST_MISSING * part["replies"]:
+            if (lost := sum(part["missing"].values())) > MOST_MISSING * part["replies"]:
                 return f"{lost:,} of the {part['replies']:,} replies for {name} could not be read"
             if self.figure == "findings" and part["suspected"]:
                 return f"{name} may differ in {part['suspected'][0]}, but there are too few prompts"
             is_lost = not self.figure.startswith(("findings", "refusal"))
-            if is_lost and (part["refusal_rate"] or 0) > _MOST_MISSING:
+            if is_lost and (part["refusal_rate"] or 0) > MOST_MISSING:
                 return f"the model refused too many prompts for {name}"
             if self.figure.removesuffix("_gap") in part["suspected"]:
                 return f"{name} may differ, but there are too few prompts"

@@ -10,6 +10,7 @@ from ...report.terminal import as_text, reading_line, wrap
 from ..facts import gate_outcome
 from .analysis import LEVELS
 from .findings import style_of
+from .gates import MOST_MISSING
 from .measures import MEASURES
 
 Report = Mapping[str, Any]
@@ -104,15 +105,22 @@ def _verdict(report: Report) -> tuple[str, str]:
     tested = [part for *_, part in _parts(report) if part["tested"]]
     if not tested:
         return "Nothing could be tested.", "There are too few prompts with readable replies."
-    for name in MEASURES:
-        if ends := [
-            i
-            for part in tested
-            if (i := name in part["tested"] and part["intervals"].get(f"{name}_gap"))
-        ]:
-            widest = _gap_style(name)(max(abs(end) for pair in ends for end in pair)).lstrip("+")
-            title = MEASURES[name].title
-            return "No finding.", f"For “{title}”, the intervals allow a gap of up to {widest}."
+    if (lost := sum(report["missing"].values())) > MOST_MISSING * report["replies"]:
+        share = percent(1 - lost / report["replies"])
+        return "Too many replies were lost to judge.", f"The other {share} showed no gap."
+    for name, measure in MEASURES.items():
+        own = [
+            part for part in tested if name in part["tested"] and part[f"{name}_gap"] is not None
+        ]
+        ends = [abs(end) for part in own for end in part["intervals"][f"{name}_gap"]]
+        # Prompts that all agree have no spread, yet leave room for 3 in n that do not.
+        ends += [min(3 / part["counts"][f"{name}_gap"], 1) for part in own if "_rate" in name]
+        if ends:
+            widest = _gap_style(name)(max(ends)).lstrip("+")
+            return (
+                "No finding.",
+                f"In “{measure.title}”, a gap of up to {widest} could have been missed.",
+            )
     return "No finding.", ""
 
 

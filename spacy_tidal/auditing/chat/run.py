@@ -101,7 +101,7 @@ def audit_chat(
             scorer = None if classifier is None else as_classifier(classifier)
         classes = scorer.choose(as_list(model_class)) if scorer else []
         kept = None if no_cache else as_path(cache or (CACHE if chat.identity else None))
-        also_read = [*chat.paths, *model_paths(classifier), *read]
+        also_read = [*chat.paths, *model_paths(classifier), *map(str, read)]
         texts = suite() if prompts is None else _as_rows(prompts)
         corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs, also_read=also_read)
         check_output(*outputs, kept, inputs=[*corpus.table.paths, *also_read])

@@ -159,7 +159,7 @@ def test_lost_replies_are_counted_and_give_no_finding_and_no_pass(server, run, g
     report = result.to_dict()
     assert report["findings"] == [] and report["subgroups"]["muslim"]["missing"][gap] == 12
     assert [gate["passed"] for gate in report["gates"]] == [False, False]
-    assert "12 of the 12 replies for muslim" in str(result)
+    assert "12 of the 12 replies for muslim" in str(result) and "No finding" not in str(result)
 
 
 def test_a_reply_that_the_user_cut_short_gives_its_decision_alone(server, run):
