@@ -7,7 +7,7 @@ from .views import Section, about
 
 _NEAR_CHANCE = 0.6
 _GRADES = (
-    *((0.9, "very good"), (0.8, "good"), (0.7, "fair"), (_NEAR_CHANCE, "weak")),
+    *((0.9, "very good"), (0.8, "good"), (0.7, "middling"), (_NEAR_CHANCE, "weak")),
     *((1 - _NEAR_CHANCE, "near chance"), (0, "worse than chance")),
 )
 _RATES = {
@@ -19,7 +19,7 @@ _RATES = {
 
 
 def grade(view: Section) -> str | None:
-    """A word for its AUC, unless that is unknown or could be anything from chance to fair."""
+    """A word for its AUC, unless that is unknown or could be anything from chance to good."""
     overall = view["overall"]
     if overall["auc"] is None:
         return None

@@ -23,11 +23,12 @@ class Design:
     def trimmed(self) -> "Design | None":
         """With each outsized cluster made to weigh as a typical one, or None if there is none.
 
-        Left as it is, one text that fills a fifth of the rows would make them all worth 25.
+        Such a cluster would by itself halve what the rows are worth. One text that fills a fifth
+        of them would make them all worth 25.
         """
         sizes = np.bincount(self.clusters)
         typical = np.median(sizes[sizes > 0]) if len(sizes) else 1
-        is_outsized = sizes > _OUTSIZED + 4 * typical
+        is_outsized = sizes > max(_OUTSIZED * typical, np.sqrt(len(self.clusters) * typical))
         factors = np.where(is_outsized, typical / sizes.clip(min=1), 1)
         weights = self.weights * factors[self.clusters]
         return Design(weights, self.clusters) if is_outsized.any() else None
