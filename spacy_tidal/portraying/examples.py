@@ -1,7 +1,7 @@
 """The sentences behind a figure: the strongest at each pole, and a fair draw."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -54,3 +54,9 @@ def choose_examples(quotes: Iterable[Quote], scores: Sequence[str]) -> dict[str,
                 best[ends[int(value < 0)]].offer(quote, abs(value))
     kinds = ["random", *(end for ends in poles.values() for end in ends)]
     return {kind: best[kind].examples() for kind in kinds}
+
+
+def commonest_terms(quotes: Iterable[Quote]) -> dict[str, int]:
+    """A subgroup's terms change too: one century's old are mostly "pensioners"."""
+    terms = (quote.mention.sentence[slice(*quote.mention.place)].lower() for quote in quotes)
+    return dict(Counter(terms).most_common(5))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..stats.clustered import Fit
-from .examples import choose_examples
+from .examples import choose_examples, commonest_terms
 from .ledger import Group
 from .periods import Bin, span
 from .records import DIMENSIONS
@@ -96,6 +96,7 @@ class Timeline:
             prefix + name: {
                 "span": self._span(own),
                 **group.point(own),
+                "terms": commonest_terms(group.quotes(own)),
                 "examples": choose_examples(group.quotes(own), group.scores),
             }
             for prefix, pair in ends.items()

@@ -21,6 +21,7 @@ def test_planted_trends_are_found_and_nothing_else(speeches, report_of):
     assert warmer["slope_interval"][0] < 0.6 / 236 < warmer["slope_interval"][1]
     for end in (warmer["early"], warmer["late"]):
         first, last = map(int, end["span"].split("–"))
+        assert end["terms"] == {"sikhs": end["mentions"]}
         for example in end["examples"]["random"]:
             year, party, _ = example["about"].split(" · ")
             assert first <= int(year) <= last and party == "Red" and year in example["text"]
