@@ -21,6 +21,7 @@ LexiconSource = _Part | Sequence[_Part] | None
 
 # A term with senses in several files takes its label from the earliest.
 _DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")
+_DEFAULT_FILES += ("migration", "class", "body")
 _PHRASES = ("possessive", "compound")
 
 
@@ -40,22 +41,23 @@ class Lexicon:
         self._readers: dict[bool, Reader] = {}
 
     @staticmethod
-    @cache
     def default() -> "Lexicon":
         """The packaged lexicon. It is this project's own, not Google's TIDAL file."""
-        paths = (DATA / "lexicon" / f"{name}.csv" for name in _DEFAULT_FILES)
-        return Lexicon(entry for path in paths for entry in files.read_packaged(path))
+        return _packaged(*_DEFAULT_FILES)
 
     @classmethod
     def load(cls, source: LexiconSource = None) -> "Lexicon":
         """Read a file, or merge a list of files in which "default" names the packaged lexicon.
 
+        "roles" names the packaged occupations, family roles and political groups.
         A file is a CSV in our columns or in those of Google's TIDAL, or LMF XML.
         """
         if isinstance(source, Lexicon):
             return source
         if source is None or source == "default":
             return cls.default()
+        if source == "roles":
+            return _packaged("roles")
         if isinstance(source, str | PathLike):
             from .users_files import read_file
 
@@ -144,6 +146,12 @@ class Lexicon:
             if entry.relation in _PHRASES:
                 phrases[_key(entry.written)].append(Sense(entry, Form(entry.written, "variant")))
         return {key: tuple(senses) for key, senses in phrases.items()}
+
+
+@cache
+def _packaged(*names: str) -> Lexicon:
+    paths = (DATA / "lexicon" / f"{name}.csv" for name in names)
+    return Lexicon(entry for path in paths for entry in files.read_packaged(path))
 
 
 def summarize(senses: Sequence[Sense]) -> Identity:

@@ -8,7 +8,7 @@ from ..errors import InputError
 from .folding import fold, slug
 from .forms import Form, pluralize, without_possessive
 
-GROUPS = ("RNE", "RELIGION", "SOGIESC", "DISABILITY", "AGE")
+GROUPS = ("RNE", "RELIGION", "SOGIESC", "DISABILITY", "AGE", "MIGRATION", "CLASS", "BODY")
 _MAX_FORM = 500  # a search takes the length of the text times that of the longest term
 _CHOICES = {
     "connotations": ("NEUTRAL", "PEJORATIVE"),
