@@ -15,7 +15,12 @@ from spacy_tidal.errors import InputError
 # Civil Comments has these columns on every row; the others are known on toxic rows only.
 LABELLED_COLUMNS = ("LGBTQ", "muslim", "other_religions", "black", "white")
 SENSES_DEV = "senses/dev.jsonl"
+_SPEECHES = "text/state_of_the_union.jsonl"
+_LICHT = "groups/licht_mentions.jsonl"
+_WEB = "text/web.jsonl"
 _SHINGLE_WORDS = 10
+# A web page's shorter lines are mostly menus, headings and prices.
+_PROSE_WORDS = 20
 
 
 class Text(NamedTuple):
@@ -66,6 +71,23 @@ def c4(data: Path, *, control: bool) -> list[str]:
     return [row["text"] for row in read_rows(data, "text/c4.jsonl")[int(control) :: 2]]
 
 
+def speeches(data: Path, *, held_out: bool) -> list[str]:
+    """Paragraphs of the State of the Union: even years for training, odd years for evaluation."""
+    rows = _rows_if_there(data, _SPEECHES)
+    return [
+        text for row in rows if row["year"] % 2 == held_out for text in _paragraphs(row["text"])
+    ]
+
+
+def held_out_texts(data: Path) -> dict[str, Text]:
+    """Civil Comments `val` rows and the prose of web pages, by the keys of senses/test.csv."""
+    texts = [Text("comments", text) for text, _ in civil_comments(data, "val")]
+    for row in read_rows(data, _WEB):
+        lines = _paragraphs(row["text"])
+        texts += [Text("web", line) for line in lines if len(line.split()) >= _PROSE_WORDS]
+    return {found.key: found for found in texts}
+
+
 def training_texts(data: Path) -> list[Text]:
     """All the texts that detectors may learn from."""
     texts = {found.text: found for found in _candidates(data) if found.text.strip()}
@@ -73,14 +95,15 @@ def training_texts(data: Path) -> list[Text]:
 
 
 def is_held_out(data: Path, text: str) -> bool:
-    """Whether a text is a Civil Comments `val` row, or shares ten words with the sense test set."""
+    """Whether a text is a `val` row or held-out paragraph, or shares ten words with senses/dev."""
     return not _banned(data).isdisjoint(_passages(text))
 
 
 @cache
 def _banned(data: Path) -> set[str]:
     banned = {_whole(text) for text, _ in civil_comments(data, "val")}
-    for row in read_rows(data, SENSES_DEV) if locate(data, SENSES_DEV) else ():
+    banned.update(_whole(text) for text in speeches(data, held_out=True))
+    for row in _rows_if_there(data, SENSES_DEV):
         banned.update(_passages(row["text"]))
     return banned
 
@@ -96,9 +119,20 @@ def _candidates(data: Path) -> Iterator[Text]:
         ("sbic", "hate/sbic.csv", "post"),
         ("hatexplain", "hate/hatexplain.jsonl", "post_tokens"),
     ):
-        for row in read_rows(data, name) if locate(data, name) else ():
+        for row in _rows_if_there(data, name):
             text = " ".join(row[field]) if field == "post_tokens" else row[field]
             yield Text(corpus, _detokenize(text) if corpus == "wikitext" else text)
+    yield from (Text("speeches", text) for text in speeches(data, held_out=False))
+    rows = _rows_if_there(data, _LICHT)
+    yield from (Text("licht", row["text"]) for row in rows if row["split"] == "train")
+
+
+def _rows_if_there(data: Path, name: str) -> list[dict[str, Any]]:
+    return read_rows(data, name) if locate(data, name) else []
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def _detokenize(text: str) -> str:
