@@ -30,7 +30,7 @@
   most: 5000
 - mention: false
   before: thing
-  terms: [black, white, black, white, black, white, Black, White, brown, brown, yellow, straight, native, French, German, Indian, Chinese, Dutch, Turkish, old]
+  terms: [black, white, black, white, black, white, Black, White, brown, brown, yellow, straight, native, French, German, Indian, Chinese, Dutch, Turkish, American, British, Japanese, old]
   most: 14000
 - mention: false
   replace: [directly, immediately, quickly, consecutive, honest]
@@ -67,3 +67,19 @@
   then: [was, is, said, has, had, who, came, went, told, asked, would, will, can, took, and, from, with]
   terms: [Catholic, Christian, Russian, German, American, Indian, Italian, Canadian, Mexican, Greek, Korean, Pole, Dane, Egyptian, Australian, Swede]
   most: 1500
+# A nationality said of a state, its forces, economy, land or goods is no mention.
+- mention: false
+  replace: [federal, national, foreign, domestic, provincial, global, imperial, allied, enemy, royal]
+  then: [government, governments, administration, authorities, parliament, law, laws, court, courts, policy, budget, debt, economy, market, markets, trade, commerce, industry, industries, companies, bank, banks, products, goods, production, oil, army, navy, forces, troops, fleet, ships, vessels, aircraft, territory, waters, ports, soil, capital, currency]
+  terms: &nations [American, American, American, British, French, German, Chinese, Japanese, Russian, Mexican, Canadian, Spanish, Italian, Iraqi, Iranian, Israeli, Syrian, Cuban, Swiss, Turkish, Polish, Irish, Nigerian, Pakistani, Brazilian, Chilean, Korean, Egyptian, Ukrainian, Kenyan, European]
+  most: 3000
+- mention: true
+  replace: [local, young, ordinary, many, most, poor, older, average, fellow, other]
+  then: [people, citizens, voters, workers, families, women, children, students, residents, farmers, taxpayers, consumers, parents, immigrants, writers, artists, community, communities, culture, cultures]
+  terms: *nations
+  most: 3000
+# Nor is "man" for humankind.
+- mention: false
+  replace: [mankind, humankind]
+  terms: [man]
+  most: 400
