@@ -17,10 +17,7 @@ LABELLED_COLUMNS = ("LGBTQ", "muslim", "other_religions", "black", "white")
 SENSES_DEV = "senses/dev.jsonl"
 _SPEECHES = "text/state_of_the_union.jsonl"
 _LICHT = "groups/licht_mentions.jsonl"
-_WEB = "text/web.jsonl"
 _SHINGLE_WORDS = 10
-# A web page's shorter lines are mostly menus, headings and prices.
-_PROSE_WORDS = 20
 
 
 class Text(NamedTuple):
@@ -80,11 +77,9 @@ def speeches(data: Path, *, held_out: bool) -> list[str]:
 
 
 def held_out_texts(data: Path) -> dict[str, Text]:
-    """Civil Comments `val` rows and the prose of web pages, by the keys of senses/test.csv."""
+    """Civil Comments `val` rows and the control half of C4, by the keys of senses/test.csv."""
     texts = [Text("comments", text) for text, _ in civil_comments(data, "val")]
-    for row in read_rows(data, _WEB):
-        lines = _paragraphs(row["text"])
-        texts += [Text("web", line) for line in lines if len(line.split()) >= _PROSE_WORDS]
+    texts += [Text("c4", text) for text in c4(data, control=True)]
     return {found.key: found for found in texts}
 
 
