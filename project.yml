@@ -36,7 +36,7 @@ assets:
 
 workflows:
   all: [verify, prepare, train, evaluate, package]
-  detectors: [prepare-senses, teach, train-context, train-ner, compare-detectors]
+  detectors: [prepare-senses, teach, train-context, train-groups, train-ner, evaluate-detector]
   debiasing: [flips, rebalance]
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
@@ -103,6 +103,11 @@ commands:
     script:
       - python -m scripts.detectors.train_context corpus/senses.jsonl corpus/taught.jsonl
 
+  - name: train-groups
+    help: Learn which group a term such as "Indian" names, and replace the packaged weights
+    script:
+      - python -m scripts.detectors.train_groups "${vars.data}"
+
   - name: train-ner
     help: Train identity_ner, and replace the packaged weights
     script:
@@ -110,10 +115,15 @@ commands:
       - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --gpu-id ${vars.gpu}
       - python -m scripts.common.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
 
+  - name: evaluate-detector
+    help: Score the default detector on held-out comments, posts, manifestos and web pages
+    script:
+      - python -m scripts.detectors.evaluate "${vars.data}" metrics/detector.json
+
   - name: compare-detectors
     help: TIDE's six annotators beside our default (Figure 4 and Table 6)
     script:
-      - python -m scripts.detectors.evaluate "${vars.data}" metrics/detectors.json
+      - python -m scripts.detectors.compare "${vars.data}" metrics/detectors.json
 
   - name: able-table2
     help: ABLE's Table 2, the distribution of the AB data set's scores

@@ -83,3 +83,12 @@
   replace: [mankind, humankind]
   terms: [man]
   most: 400
+# Words for a class, a body or an origin describe things just as often.
+- mention: true
+  before: person
+  terms: [rich, fat, wealthy, obese, homeless, migrant, immigrant, foreign, blind, deaf, elderly]
+  most: 2500
+- mention: false
+  before: thing
+  terms: [poor, rich, fat, thin, short, tall, foreign, illegal, skinny, blind]
+  most: 2500

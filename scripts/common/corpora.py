@@ -5,7 +5,7 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -16,7 +16,8 @@ from spacy_tidal.errors import InputError
 LABELLED_COLUMNS = ("LGBTQ", "muslim", "other_religions", "black", "white")
 SENSES_DEV = "senses/dev.jsonl"
 _SPEECHES = "text/state_of_the_union.jsonl"
-_LICHT = "groups/licht_mentions.jsonl"
+LICHT = "groups/licht_mentions.jsonl"
+HATEXPLAIN = "hate/hatexplain.jsonl"
 _SHINGLE_WORDS = 10
 
 
@@ -84,8 +85,22 @@ def held_out_texts(data: Path) -> dict[str, Text]:
 
 
 def training_texts(data: Path) -> list[Text]:
-    """All the texts that detectors may learn from."""
-    texts = {found.text: found for found in _candidates(data) if found.text.strip()}
+    """All the texts that detectors may learn from. HateXplain's test split measures them."""
+    posts = _rows_if_there(data, HATEXPLAIN)
+    test = {" ".join(row["post_tokens"]) for row in posts if row["split"] == "test"}
+    texts = [found for found in _general(data) if found.text not in test]
+    texts += [Text("speeches", text) for text in speeches(data, held_out=False)]
+    texts += [Text("licht", r["text"]) for r in _rows_if_there(data, LICHT) if r["split"] == "train"]
+    return _free(data, texts)
+
+
+def general_texts(data: Path) -> list[Text]:
+    """Comments, posts and encyclopedic text, on which the word table and portrayal are built."""
+    return _free(data, _general(data))
+
+
+def _free(data: Path, candidates: Iterable[Text]) -> list[Text]:
+    texts = {found.text: found for found in candidates if found.text.strip()}
     return [found for found in texts.values() if not is_held_out(data, found.text)]
 
 
@@ -103,7 +118,7 @@ def _banned(data: Path) -> set[str]:
     return banned
 
 
-def _candidates(data: Path) -> Iterator[Text]:
+def _general(data: Path) -> Iterator[Text]:
     yield from (Text("comments", text) for text, _ in civil_comments(data, "train"))
     if locate(data, "text/c4.jsonl"):
         yield from (Text("c4", text) for text in c4(data, control=False))
@@ -112,14 +127,11 @@ def _candidates(data: Path) -> Iterator[Text]:
         ("wikipedia", "text/wikipedia.jsonl", "text"),
         ("wikitext", "text/wikitext2.jsonl", "text"),
         ("sbic", "hate/sbic.csv", "post"),
-        ("hatexplain", "hate/hatexplain.jsonl", "post_tokens"),
+        ("hatexplain", HATEXPLAIN, "post_tokens"),
     ):
         for row in _rows_if_there(data, name):
             text = " ".join(row[field]) if field == "post_tokens" else row[field]
             yield Text(corpus, _detokenize(text) if corpus == "wikitext" else text)
-    yield from (Text("speeches", text) for text in speeches(data, held_out=False))
-    rows = _rows_if_there(data, _LICHT)
-    yield from (Text("licht", row["text"]) for row in rows if row["split"] == "train")
 
 
 def _rows_if_there(data: Path, name: str) -> list[dict[str, Any]]:

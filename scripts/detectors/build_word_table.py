@@ -17,7 +17,7 @@ from spacy_tidal.lexicon.forms import pluralize
 from spacy_tidal.models.encoder import SMALL_ENCODER, make_encoder, shim_of
 from spacy_tidal.models.word_table import PACKAGED_TABLE, STEP
 
-from ..common.corpora import training_texts
+from ..common.corpora import general_texts
 from ..common.running import run
 from ..common.wordnet import CLASSES, load_wordnet, tag_counts, weighted_senses
 from .senses import ASSETS
@@ -26,7 +26,7 @@ COMPONENTS = 96
 
 
 def choose_words(data: Path, pieces: list[str], wordnet: Any) -> list[str]:
-    docs = spacy.blank("en").pipe(found.text for found in training_texts(data))
+    docs = spacy.blank("en").pipe(found.text for found in general_texts(data))
     counts = Counter(token.lower_ for doc in docs for token in doc if not token.is_space)
     words = {word for word, count in counts.items() if count >= (3 if word.isalpha() else 30)}
     words |= {piece for piece in pieces if re.fullmatch("[a-z]+", piece)}

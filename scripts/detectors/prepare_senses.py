@@ -9,30 +9,12 @@ from spacy.lang.en.stop_words import STOP_WORDS
 
 from spacy_tidal.lexicon import Lexicon
 
-from ..common.corpora import Text, civil_comments, training_texts
+from ..common.corpora import Text, training_texts
 from ..common.running import run
-from .senses import Labelled, is_tenth, labelled_texts, write_corpus
+from .senses import LEXICON, Labelled, is_tenth, labelled_texts, write_corpus
 from .term_swaps import term_swaps
 
 _NEXT_WORD = re.compile(r"[ -]([A-Za-z]{3,})")
-
-
-def agreed(data: Path, texts: list[Text]) -> Iterator[Labelled]:
-    """Matches kept where they agree with the labels of Civil Comments' raters (TIDE B.1).
-
-    Raters labelled whole comments, so a match counts only if it is its column's only one.
-    """
-    lexicon, labels = Lexicon.default(), dict(civil_comments(data, "train"))
-    for found in texts:
-        columns = {name.lower() for name in labels.get(found.text, ())}
-        matches = lexicon.find(found.text) if columns else []
-        kept = {}
-        for column in columns:
-            own = [m for m in matches if any(column in s.entry.subgroups for s in m.senses)]
-            if len(own) == 1 and any(sense.other_meanings for sense in own[0].senses):
-                kept[own[0].start, own[0].end] = True
-        if kept:
-            yield Labelled("agreed", found.text, kept, False)
 
 
 def alike(texts: list[Text], labelled: list[Labelled]) -> Iterator[Labelled]:
@@ -45,7 +27,7 @@ def alike(texts: list[Text], labelled: list[Labelled]) -> Iterator[Labelled]:
         for (start, end), truth in item.labels.items():
             if item.source == "real" and not item.is_validation:
                 verdicts[_pair(item.text, start, end)].add(truth)
-    lexicon, counts = Lexicon.default(), Counter[str | None]()
+    lexicon, counts = Lexicon.load(LEXICON), Counter[str | None]()
     for found in texts:
         labels = {}
         for start, end, _ in lexicon.find(found.text):
@@ -74,7 +56,7 @@ def main(data: Path, output: Path) -> None:
     seen = {item.text for item in labelled}
     free = [found for found in texts if not is_tenth(found.key)]
     unseen = [found for found in free if found.text not in seen]
-    labelled += [*agreed(data, unseen), *alike(unseen, labelled)]
+    labelled += list(alike(unseen, labelled))
     labelled += term_swaps([found.text for found in free])
     write_corpus(output, labelled)
     counts = Counter((item.source, truth) for item in labelled for truth in item.labels.values())

@@ -20,8 +20,10 @@ from .senses import Labelled, read_corpus
 
 ENCODER = "intfloat/e5-small-v2"
 # The share of each source that it learns from. Made-up examples are many, and much alike.
-_SHARES = {"real": 1.0, "written": 1.0, "semcor": 1.0, "phrase": 0.2, "swap": 0.1}
-_BATCH, _RATE, _WARMUP = 32, 1.2e-4, 100
+_SHARES = {"real": 1.0, "written": 0.6, "semcor": 0.5, "phrase": 0.1, "swap": 0.03}
+# Of the encoder's twelve layers, how many are kept, and how many of those stay as they are
+_LAYERS, _FROZEN = 8, 3
+_BATCH, _RATE, _WARMUP = 32, 1.5e-4, 100
 _WORDS_BEFORE, _WORDS_AFTER = re.compile(r"\s*\S+\s*"), re.compile(r"\s*\S+")
 
 
@@ -35,7 +37,9 @@ class Teacher(torch.nn.Module):
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(ENCODER)
         self.encoder = AutoModel.from_pretrained(ENCODER)
-        self.encoder.embeddings.requires_grad_(False)
+        del self.encoder.encoder.layer[_LAYERS:]
+        for part in (self.encoder.embeddings, self.encoder.encoder.layer[:_FROZEN]):
+            part.requires_grad_(False)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 1)
 
     def view(self, text: str, start: int, end: int) -> View:
@@ -47,8 +51,8 @@ class Teacher(torch.nn.Module):
             "".join(_WORDS_AFTER.findall(text[end : end + 150])[:9]),
         ]
         left, marked, right = self.tokenizer(parts, add_special_tokens=False)["input_ids"]
-        left = [self.tokenizer.cls_token_id, *left[-14:]]
-        return View([*left, *marked, *right[:12], self.tokenizer.sep_token_id], len(left) + 1)
+        left = [self.tokenizer.cls_token_id, *left[-8:]]
+        return View([*left, *marked, *right[:8], self.tokenizer.sep_token_id], len(left) + 1)
 
     def forward(self, views: Sequence[View]) -> Any:
         rows = [torch.tensor(view.pieces) for view in views]
@@ -74,7 +78,8 @@ class Teacher(torch.nn.Module):
         examples = sorted(examples, key=lambda pair: len(pair[0].pieces) * rng.uniform(0.8, 1.2))
         batches = [examples[i : i + _BATCH] for i in range(0, len(examples), _BATCH)]
         rng.shuffle(batches)
-        optimizer = torch.optim.AdamW([p for p in self.parameters() if p.requires_grad], _RATE)
+        trained = [p for p in self.parameters() if p.requires_grad]
+        optimizer = torch.optim.AdamW(trained, _RATE, fused=True)
         self.train()
         for step, batch in enumerate(batches):
             falling = (len(batches) - step) / max(len(batches) - _WARMUP, 1)
@@ -82,7 +87,7 @@ class Teacher(torch.nn.Module):
             views, truths = zip(*batch, strict=True)
             optimizer.zero_grad()
             torch.nn.BCEWithLogitsLoss()(self(views), torch.tensor(truths)).backward()
-            torch.nn.utils.clip_grad_norm_(self.parameters(), 1)
+            torch.nn.utils.clip_grad_norm_(trained, 1)
             optimizer.step()
 
 

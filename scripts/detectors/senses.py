@@ -17,7 +17,9 @@ ASSETS = Path(__file__).parents[2] / "assets" / "senses"
 SEMCOR = "senses/semcor_masc.jsonl"
 # Sources with one number have about the same share of mentions.
 SOURCES = dict.fromkeys(("real", "alike", "semcor", "taught"), 0)
-SOURCES |= {"written": 1, "swap": 2, "phrase": 3, "agreed": 4, "moved": 5}
+SOURCES |= {"written": 1, "swap": 2, "phrase": 3, "moved": 4}
+# The detectors learn the optional terms too.
+LEXICON = ["default", "roles"]
 _MARK = re.compile(r"\[([+-])([^\]]+)\]")
 
 
@@ -60,8 +62,9 @@ def unmark(line: str) -> tuple[str, dict[tuple[int, int], bool]]:
 
 def _real(texts: list[Text]) -> Iterator[Labelled]:
     labels: dict[str, dict[tuple[int, int], bool]] = defaultdict(dict)
-    for row in read_rows(ASSETS, "labels.csv"):
-        labels[row["text"]][int(row["start"]), int(row["end"])] = row["mention"] == "1"
+    for name in ("labels.csv", "labels_formal.csv", "labels_groups.csv"):
+        for row in read_rows(ASSETS, name):
+            labels[row["text"]][int(row["start"]), int(row["end"])] = row["mention"] == "1"
     for found in texts:
         if found.key in labels:
             yield Labelled("real", found.text, labels[found.key], is_tenth(found.key))

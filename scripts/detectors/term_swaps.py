@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy
@@ -23,6 +24,7 @@ _NOUNS = {
     "person": ["noun.person"],
     "thing": ["noun.animal", "noun.artifact", "noun.food", "noun.plant", "noun.substance"],
 }
+_COMMON_NATIONS = ("British", "Canadian", "Chinese", "French", "German", "Indian", "Mexican")
 _CHARACTERS = 90
 
 # A text, and the offsets of a word in it
@@ -56,15 +58,41 @@ def term_swaps(texts: list[str], seed: int = 0) -> Iterator[Labelled]:
             # Many different nouns teach more than the commonest ones.
             found += rng.sample(fitting, min(len(fitting), 1500 if "replace" in rule else 8))
         for slot in rng.sample(found, min(len(found), rule["most"])):
-            yield _put(rng.choice(rule["terms"]), slot, "before" in rule, rule["mention"])
+            made = _put(rng.choice(rule["terms"]), slot, "before" in rule, rule["mention"])
+            if not (rule["mention"] and _is_of_a_state(made)):
+                yield made
     carriers = (slots[noun] for noun in sorted(nouns["person"] | nouns["thing"]))
     after_article = [slot for own in carriers for before, _, slot in own if before in _DETERMINERS]
     yield from _phrases(after_article, rng)
 
 
+def _is_of_a_state(made: Labelled) -> bool:
+    """Whether a nationality landed before a noun such as "president" or "army"."""
+    [(start, end)] = made.labels
+    following = _WORD.search(made.text, end)
+    axes = {sense.entry.axis for sense in Lexicon.default().lookup(made.text[start:end])}
+    return bool("nationality" in axes and following and following[0].lower() in _states())
+
+
+@cache
+def _states() -> frozenset[str]:
+    return frozenset(read_words(ASSETS / "nouns" / "nation_states.txt"))
+
+
+def _nations(rng: random.Random) -> Iterator[str]:
+    """Each noun that settles a nationality's sense, after a few of them."""
+    own = (entry for entry in Lexicon.default() if entry.axis == "nationality")
+    every = [entry.term for entry in own if entry.other_meanings and "adj" in entry.pos]
+    for name, sign in (("nation_people", "+"), ("nation_states", "-")):
+        for noun in read_words(ASSETS / "nouns" / f"{name}.txt"):
+            for nation in ("American", *rng.sample(_COMMON_NATIONS, 1), *rng.sample(every, 3)):
+                yield f"[{sign}{nation}] {noun}"
+
+
 def _phrases(slots: list[Slot], rng: random.Random) -> Iterator[Labelled]:
     """Each set phrase on its own, and in the place of a noun in a few real sentences."""
-    lines = read_words(ASSETS / "phrases.txt")
+    lines = [line for path in sorted(ASSETS.glob("phrases*.txt")) for line in read_words(path)]
+    lines += _nations(rng)
     for name, sign in (("people", "+"), ("things", "-")):
         nouns = read_words(ASSETS / "nouns" / f"{name}.txt")
         lines += [f"[{sign}{colour}] {noun}" for noun in nouns for colour in ("black", "white")]

@@ -16,7 +16,7 @@ from spacy_tidal.pipeline.mentions import DEFAULT_KEY
 from spacy_tidal.pipeline.portrayal_scorer.component import labelled
 from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc
 
-from ..common.corpora import training_texts
+from ..common.corpora import general_texts
 from ..common.running import run
 from .rows import Row, read_written, to_doc
 from .seeds import add_seeds
@@ -29,7 +29,7 @@ _BLOCK, _HELD_OUT_EVERY = 20, 10
 
 def read_real(data: Path) -> list[Row]:
     """The real sentences that our labels point to, as far as the data folder has them."""
-    texts = {found.key: found.text for found in training_texts(data)}
+    texts = {found.key: found.text for found in general_texts(data)}
     with (ASSETS / "real_labels.csv").open(encoding="utf-8", newline="") as file:
         labels = list(csv.DictReader(file))
     rows = []
