@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 from ..common.corpora import training_texts
 from ..common.running import run
-from .senses import Labelled, is_tenth, read_corpus
+from .senses import LEXICON, Labelled, is_tenth, read_corpus
 
 # Tokens kept on each side of a term
 _REACH = 5
@@ -98,7 +98,7 @@ def _cut(
 def main(data: Path, corpus: Path, taught: Path, output: Path) -> None:
     rng = random.Random(0)
     nlp = spacy.blank("en")
-    nlp.add_pipe("tidal_matcher")
+    nlp.add_pipe("tidal_matcher", config={"lexicon": LEXICON})
     texts = [*read_corpus(corpus), *sure_ones(read_corpus(taught), rng)]
     docs = list(nlp.pipe(found.text for found in training_texts(data) if not is_tenth(found.key)))
     rng.shuffle(docs)

@@ -17,7 +17,7 @@ from spacy_tidal.models.word_table import WordTable, find_rows
 
 from ..common.running import run
 from .context_network import ContextNetwork
-from .senses import SOURCES, Labelled, read_corpus
+from .senses import LEXICON, SOURCES, Labelled, read_corpus
 
 _BATCH = 256
 
@@ -30,7 +30,7 @@ class Terms:
         flags = [{"sometimes", "word"}]
         self._kind: dict[int, Any] = {}
         self._members: dict[Any, list[tuple[int, int]]] = defaultdict(list)
-        for key, senses in Lexicon.default().index.items():
+        for key, senses in Lexicon.load(LEXICON).index.items():
             sense = next((sense for sense in senses if sense.other_meanings), None)
             if sense is None:
                 continue
@@ -40,7 +40,7 @@ class Terms:
             if row == len(flags):
                 flags.append({*traits, *entry.pos})
             word = int(find_rows(table.keys, numpy.array([get_string_id(key[0])], "uint64"))[0])
-            if len(key) == 1 and form.role != "variant":
+            if word and len(key) == 1 and form.role != "variant":
                 self._kind[word] = kind = (traits, entry.pos, form.role, form.is_plural)
                 self._members[kind].append((row, word))
         names = sorted(set().union(*flags))
@@ -60,7 +60,7 @@ class Uses(NamedTuple):
 
 def featurize(texts: list[Labelled], table: WordTable, terms: Terms) -> Uses:
     nlp = spacy.blank("en")
-    nlp.add_pipe("tidal_matcher")
+    nlp.add_pipe("tidal_matcher", config={"lexicon": LEXICON})
     docs = list(nlp.pipe(labelled.text for labelled in texts))
     matches, columns = [], []
     for index, (doc, labelled) in enumerate(zip(docs, texts, strict=True)):
