@@ -17,8 +17,9 @@ from spacy_tidal import Identity, Lexicon
 from spacy_tidal.lexicon.lexicon import summarize
 from spacy_tidal.pipeline.mentions import identity_of, mentions
 
-from ..common.corpora import LABELLED_COLUMNS, SENSES_DEV, c4, civil_comments, locate, read_rows
+from ..common.corpora import c4, civil_comments, locate
 from ..common.running import run
+from .evaluate import columns_of
 
 GROUPS = {
     "black": "RNE",
@@ -44,15 +45,6 @@ class Mention(NamedTuple):
 class Run(NamedTuple):
     found: list[list[Mention]]
     seconds: float
-
-
-def columns_of(identity: Identity) -> set[str]:
-    """The Civil Comments columns that a mention stands for."""
-    subgroups = set(identity.subgroups)
-    columns = {name for name in LABELLED_COLUMNS if name.lower() in subgroups}
-    if "RELIGION" in identity.groups and subgroups.isdisjoint(("christian", "muslim")):
-        columns.add("other_religions")
-    return columns
 
 
 def substring(texts: list[str]) -> Run:
@@ -153,17 +145,6 @@ def evaluate(data: Path, split: str) -> dict[str, dict[str, Any]]:
         counts = tally(({c for m in own for c in columns_of(m.identity)} for own in found), gold)
         results[name] = {group: figures(counts, group) for group in ("all", *PAPER_GROUPS)}
         results[name]["texts_per_second"] = len(texts) / seconds
-    if locate(data, SENSES_DEV):
-        uses = read_rows(data, SENSES_DEV)
-        truths = [bool(use["identity"]) for use in uses]
-        for name, (found, _) in annotate([use["text"] for use in uses]).items():
-            kept = [
-                any(m.start < u["end"] and m.end > u["start"] for m in own)
-                for u, own in zip(uses, found, strict=True)
-            ]
-            pairs = list(zip(kept, truths, strict=True))
-            results[name]["sense_accuracy"] = sum(a == b for a, b in pairs) / len(pairs)
-            results[name]["sense_recall"] = sum(a and b for a, b in pairs) / sum(truths)
     if locate(data, "text/c4.jsonl"):
         # C4 has no labels, so as in TIDE B.2 the exact matcher stands in for them.
         groups = {
@@ -178,24 +159,8 @@ def evaluate(data: Path, split: str) -> dict[str, dict[str, Any]]:
 
 
 def as_markdown(results: dict[str, dict[str, Any]]) -> str:
-    extras = {
-        "sense_accuracy": ".3f",
-        "sense_recall": ".3f",
-        "c4_f": ".3f",
-        "texts_per_second": ",.0f",
-    }
-    overall = [
-        [
-            "Annotator",
-            "Precision",
-            "Recall",
-            "Micro-F1",
-            "Sense accuracy",
-            "Sense recall",
-            "C4 F1",
-            "Texts/s",
-        ]
-    ]
+    extras = {"c4_f": ".3f", "texts_per_second": ",.0f"}
+    overall = [["Annotator", "Precision", "Recall", "Micro-F1", "C4 F1", "Texts/s"]]
     by_group = [
         ["Annotator", *(f"{g} {part}" for g in PAPER_GROUPS for part in ("P / R / F1", "FP / FN"))]
     ]

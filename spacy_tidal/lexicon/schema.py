@@ -14,7 +14,7 @@ _CHOICES = {
     "connotations": ("NEUTRAL", "PEJORATIVE"),
     "pos": ("adj", "noun", "abstract"),
     "number": ("singular", "plural", "invariant"),
-    "other_meanings": ("name", "place", "word", "language"),
+    "other_meanings": ("name", "place", "word", "language", "state"),
     "identity_use": ("mostly", "sometimes", "rarely"),
     "relation": ("head", "variant", "possessive", "compound"),
 }
@@ -91,6 +91,9 @@ class Sense(NamedTuple):
         # "Christian" is a name and "Polish" a language, but "Christianity" and "Pole" are neither.
         if self.form.role in ("abstract", "noun"):
             return tuple(kind for kind in self.entry.other_meanings if kind == "word")
+        # "Syrian" is said of a state, its land and its language, but "Syrians" are people.
+        if self.form.role == "plural" and "state" in self.entry.other_meanings:
+            return tuple(kind for kind in self.entry.other_meanings if kind in ("name", "word"))
         return self.entry.other_meanings
 
 

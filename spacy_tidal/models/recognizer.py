@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
+import srsly
 from spacy.attrs import IS_ASCII, IS_LOWER, IS_PUNCT, IS_TITLE, IS_UPPER, LOWER, SHAPE, SUFFIX
 from spacy.lang.lex_attrs import word_shape
 from spacy.strings import get_string_id
@@ -31,9 +32,10 @@ from ..lexicon.folding import fold_words
 from . import hub
 from .word_table import WordTable, find_rows
 
-FORMAT = 1
+FORMAT = 2
 # A span is no mention, or one of a packaged group, or one of a user's own group.
 CLASSES = ("NONE", *GROUPS, "OTHER")
+_FIRST_CLASSES = 7  # in format 1, which had five groups
 # The Docs, and each candidate's first and last token, counted through all the Docs
 Candidates = tuple[list[Doc], Ints2d]
 
@@ -82,6 +84,8 @@ def load_parameters(model: Model, path: Path) -> None:
         raise InputError(f"{path} was written by a later spacy_tidal. Upgrade it.")
     slots = list(_slots(model.initialize()))
     shapes = {key: node.get_param(name).shape for key, node, name in slots}
+    output = model.layers[1].layers[-1]
+    arrays |= {k: _widen(arrays[k]) for k, node, _ in slots if node is output and k in arrays}
     if shapes != {key: array.shape for key, array in arrays.items()}:
         raise InputError(
             f"The weights in {path.name} do not fit this component's model. "
@@ -89,6 +93,24 @@ def load_parameters(model: Model, path: Path) -> None:
         )
     for key, node, name in slots:
         node.set_param(name, node.ops.asarray_f(arrays[key].astype("float32")))
+
+
+def with_every_class(saved: bytes) -> bytes:
+    """A saved model, with the classes of any groups that were added since."""
+    message = srsly.msgpack_loads(saved)
+    for node, params in zip(message["nodes"], message["params"], strict=True):
+        if node["name"].endswith("linear") and node["dims"].get("nO") == _FIRST_CLASSES:
+            node["dims"]["nO"] = len(CLASSES)
+            params |= {name: _widen(array) for name, array in params.items()}
+    return srsly.msgpack_dumps(message)
+
+
+def _widen(array: Any) -> Any:
+    """Output weights or biases of format 1, with the later classes, which never win."""
+    if len(array) != _FIRST_CLASSES:
+        return array
+    places = [_FIRST_CLASSES - 1] * (len(CLASSES) - _FIRST_CLASSES)
+    return numpy.insert(array, places, -30 if array.ndim == 1 else 0, axis=0)
 
 
 def _slots(model: Model) -> Iterator[tuple[str, Model, str]]:

@@ -35,8 +35,8 @@ def _matches(text: str, span: "Span", vocabulary: Vocabulary) -> Iterator[Match]
     found = vocabulary.lexicon.find(term, guess=True)
     for match in found:
         # Where a term names unrelated groups, the record says which one the context picked.
-        senses = sorted(match.senses, key=lambda sense: sense.entry.subgroups[0] not in named)
-        yield Match(start + match.start, start + match.end, tuple(senses))
+        picked = tuple(sense for sense in match.senses if sense.entry.subgroups[0] in named)
+        yield Match(start + match.start, start + match.end, picked or match.senses)
     if identity and not found:
         yield Match(start, end, (_unlisted(term, identity, vocabulary),))
 

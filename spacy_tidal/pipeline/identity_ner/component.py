@@ -19,10 +19,12 @@ from thinc.api import Model, set_dropout_rate, to_numpy
 
 from ...lexicon import GROUPS, Identity, LexiconSource, fold
 from ...models.able_loss import cross_entropy
-from ...models.recognizer import CLASSES, load_parameters, save_parameters
+from ...models.group_picker import packaged_votes
+from ...models.recognizer import CLASSES, load_parameters, save_parameters, with_every_class
 from ...models.threads import one_thread
 from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions, read_record, rejected_key, with_reason, write_record
+from ..one_group import narrow
 from ..span_storage import set_spans
 from ..tidal_matcher.scanner import Found, Term
 from ..tidal_matcher.uses_lexicon import UsesLexicon
@@ -86,6 +88,7 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
     """
 
     PACKAGED_FILE = "identity_ner.npz"
+    FORMAT = 2
 
     def __init__(
         self,
@@ -102,6 +105,7 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         PretrainedPipe.__init__(self, vocab, model, name, weights)
         self.new_term_threshold = new_term_threshold
         self.spans_key = spans_key
+        self._votes = packaged_votes()
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Span]]:
         """The spans of each Doc; a rejected one has a reason."""
@@ -177,11 +181,13 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
             return Span(
                 doc, start, end, group, kb_id=write_record(Identity(word, (group,), (word,), ()))
             )
-        kb_id = term.kb_id
-        if probability < 0.5 and read_record(term.label, kb_id).ambiguous:
+        span = Span(doc, start, end, term.label, kb_id=term.kb_id)
+        if probability < 0.5 and read_record(term.label, term.kb_id).ambiguous:
             reason = f"identity_ner: probability {int(probability * 100) / 100:.2f}"
-            kb_id = with_reason(term.label, kb_id, reason)
-        return Span(doc, start, end, term.label, kb_id=kb_id)
+            span.kb_id_ = with_reason(term.label, term.kb_id, reason)
+        else:
+            narrow(span, self._votes, self.lexicon)
+        return span
 
     def _teaches(self, example: Example) -> bool:
         return self.spans_key in example.reference.spans and len(example.predicted) > 0
@@ -213,10 +219,11 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         load_parameters(self.model, path)
 
     def _dump(self) -> dict[str, Any]:
-        return super()._dump() | self._dump_lexicon()
+        return super()._dump() | self._dump_lexicon() | {"votes": self._votes}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        super()._restore(state)
+        super()._restore(state | {"model": state["model"] and with_every_class(state["model"])})
+        self._votes = state.get("votes", {})
         self._restore_lexicon(state)
 
 

@@ -16,8 +16,8 @@ from .blinding import BlindText
 Matches = list[list[Span]]
 
 # The disambiguator may keep "Black" and drop "white" in one and the same place, so what it drops
-# is masked too. Not so in these groups, whose other senses are wording: "paralysed", "old ways".
-_MEANINGFUL = ("DISABILITY", "AGE")
+# is masked too. Not so in these groups, whose other senses are wording: "paralysed", "poor work".
+_MEANINGFUL = ("DISABILITY", "AGE", "MIGRATION", "CLASS", "BODY")
 
 
 class BlindDoc:

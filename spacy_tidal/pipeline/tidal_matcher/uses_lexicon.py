@@ -8,6 +8,7 @@ from typing import Any
 from ...errors import InputError
 from ...lexicon import Lexicon, LexiconSource, files
 from ...models.paths import portable
+from ...lexicon.lexicon import PACKAGED_LEXICONS
 from ..base.member import Member
 from ..mentions import Registration
 from .scanner import Scanner
@@ -47,12 +48,13 @@ class UsesLexicon(Member):
         """Whether the lexicon is mostly the packaged one, or holds most of it."""
         if "_whole" not in vars(self):
             parts = self._source if isinstance(self._source, list | tuple) else [self._source]
-            return None in parts or "default" in parts
-        own, packaged = set(self._whole), set(Lexicon.default())
-        return len(own & packaged) > min(len(own), len(packaged)) / 2
+            return any(part in (None, *PACKAGED_LEXICONS) for part in parts)
+        own = set(self._whole)
+        packaged = (set(Lexicon.load(name)) for name in PACKAGED_LEXICONS)
+        return any(len(own & terms) > min(len(own), len(terms)) / 2 for terms in packaged)
 
     def _english_part(self) -> tuple[str, str] | None:
-        advice = 'Give it a lexicon of your own, without "default".'
+        advice = 'Give it a lexicon of your own, without "default" or "roles".'
         return ("the packaged lexicon", advice) if self._has_packaged else None
 
     @cached_property
