@@ -112,7 +112,7 @@ commands:
     help: Train identity_ner, and replace the packaged weights
     script:
       - python -m scripts.detectors.prepare_ner "${vars.data}" corpus/senses.jsonl corpus/taught.jsonl corpus/ner
-      - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --gpu-id ${vars.gpu}
+      - python -m spacy train configs/identity_ner.cfg --output training/ner --paths.train corpus/ner/train.spacy --paths.dev corpus/ner/dev.spacy --components.identity_ner.lexicon '["default","roles"]' --gpu-id ${vars.gpu}
       - python -m scripts.common.export_weights training/ner/model-last identity_ner spacy_tidal/data/weights/identity_ner.npz
 
   - name: evaluate-detector

@@ -90,7 +90,9 @@ def training_texts(data: Path) -> list[Text]:
     test = {" ".join(row["post_tokens"]) for row in posts if row["split"] == "test"}
     texts = [found for found in _general(data) if found.text not in test]
     texts += [Text("speeches", text) for text in speeches(data, held_out=False)]
-    texts += [Text("licht", r["text"]) for r in _rows_if_there(data, LICHT) if r["split"] == "train"]
+    texts += [
+        Text("licht", r["text"]) for r in _rows_if_there(data, LICHT) if r["split"] == "train"
+    ]
     return _free(data, texts)
 
 

@@ -10,6 +10,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 
+from spacy_tidal.lexicon import GROUPS
+
 from ..common.corpora import training_texts
 from ..common.running import run
 from .senses import LEXICON, Labelled, is_tenth, read_corpus
@@ -72,7 +74,7 @@ def rare_words(nlp: Language, docs: list[Doc], rng: random.Random) -> Iterator[D
 def with_new_term(passage: Doc, rng: random.Random) -> Doc | None:
     """The passage with an invented stem in one mention, which teaches terms outside the lexicon."""
     for span in passage.spans["identities"]:
-        if len(span) == 1 and (ending := _ENDING.search(span.text)):
+        if len(span) == 1 and span.label_ in GROUPS and (ending := _ENDING.search(span.text)):
             sounds = ("bdfghklmnprstvz", "aeiou") * rng.randint(1, 3) + ("klmnrstv",)
             stem = "".join(map(rng.choice, sounds))
             words = [token.text for token in passage]

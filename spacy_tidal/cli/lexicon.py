@@ -107,7 +107,8 @@ def check(
 
 def convert(
     sources: Annotated[
-        list[str], Argument(metavar="FILE...", help='Lexicons to merge; "default" is ours.')
+        list[str],
+        Argument(metavar="FILE...", help='Lexicons to merge; "default" and "roles" are ours.'),
     ],
     output: Output = None,
     to: Annotated[

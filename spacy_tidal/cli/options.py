@@ -93,7 +93,11 @@ class Lexicons:
 
     lexicon: Annotated[
         list[str] | None,
-        Option("--lexicon", metavar="FILE", help="Add the terms of this CSV. Can be repeated."),
+        Option(
+            "--lexicon",
+            metavar="FILE",
+            help='Add the terms of this CSV, or "roles". Can be repeated.',
+        ),
     ] = None
     no_default_lexicon: Annotated[
         bool, Option("--no-default-lexicon", help="Use only the terms of --lexicon.")

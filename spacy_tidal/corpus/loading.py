@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Union
 
 from ..errors import InputError
 from ..lexicon import Lexicon, LexiconSource
+from ..lexicon.lexicon import PACKAGED_LEXICONS
 from ..tables.limits import MAX_TEXT
 from ..tables.values import quote
 from .long_runs import tokenize
@@ -56,7 +57,7 @@ class Pipeline:
     @property
     def files(self) -> list[Path]:
         """What the user named for it on disk, which no output may replace."""
-        names = (self.source, *(part for part in self.lexicons if part != "default"))
+        names = (self.source, *(part for part in self.lexicons if part not in PACKAGED_LEXICONS))
         return [Path(name) for name in names if isinstance(name, str | PathLike)]
 
     @property
@@ -164,7 +165,7 @@ class Pipeline:
         from ..pipeline.person_disambiguator import PersonDisambiguator
         from ..pipeline.tidal_matcher import TidalMatcher
 
-        if not self.is_english and {"default", "roles"} & set(self.lexicons):
+        if not self.is_english and set(PACKAGED_LEXICONS) & set(self.lexicons):
             raise InputError(
                 f"The packaged lexicon is English, and the texts' language is "
                 f"{quote(self.nlp.lang)}. Pass terms of that language alone, with --lexicon FILE "

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from .lexicon import Lexicon
-from .schema import GROUPS, Entry
+from .schema import GROUPS, ROLE_GROUPS, Entry
 
 
 def advise(entries: list[tuple[str, Entry]], default: Lexicon) -> Iterator[tuple[str, str]]:
     """The place of each doubtful row, and the doubt."""
     seen: dict[Entry, str] = {}
-    groups = set(GROUPS)
+    groups = {*GROUPS, *ROLE_GROUPS}
     for place, entry in entries:
         if entry in seen:
             yield place, f"it repeats {seen[entry]}"
@@ -18,7 +18,7 @@ def advise(entries: list[tuple[str, Entry]], default: Lexicon) -> Iterator[tuple
         seen[entry] = place
         if entry.group not in groups:
             groups.add(entry.group)
-            close = get_close_matches(entry.group, GROUPS, n=1, cutoff=0.75)
+            close = get_close_matches(entry.group, GROUPS + ROLE_GROUPS, n=1, cutoff=0.75)
             hint = f"; did you mean {close[0]}?" if close else ""
             yield place, f"{entry.group} is a new group{hint}"
         if not entry.relation:  # TIDAL's rows are not the user's to change

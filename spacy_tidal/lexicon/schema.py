@@ -9,6 +9,7 @@ from .folding import fold, slug
 from .forms import Form, pluralize, without_possessive
 
 GROUPS = ("RNE", "RELIGION", "SOGIESC", "DISABILITY", "AGE", "MIGRATION", "CLASS", "BODY")
+ROLE_GROUPS = ("OCCUPATION", "FAMILY", "POLITICS")  # of the "roles" lexicon
 _MAX_FORM = 500  # a search takes the length of the text times that of the longest term
 _CHOICES = {
     "connotations": ("NEUTRAL", "PEJORATIVE"),

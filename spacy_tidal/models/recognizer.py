@@ -33,8 +33,8 @@ from . import hub
 from .word_table import WordTable, find_rows
 
 FORMAT = 2
-# A span is no mention, or one of a packaged group, or one of a user's own group.
-CLASSES = ("NONE", *GROUPS, "OTHER")
+# A span is no mention, or one of a packaged group, of the "roles" lexicon, or of a user's group.
+CLASSES = ("NONE", *GROUPS, "ROLE", "OTHER")
 _FIRST_CLASSES = 7  # in format 1, which had five groups
 # The Docs, and each candidate's first and last token, counted through all the Docs
 Candidates = tuple[list[Doc], Ints2d]

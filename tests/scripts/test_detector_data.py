@@ -5,10 +5,11 @@ import spacy
 
 from scripts.common import corpora
 from scripts.detectors import senses
-from scripts.detectors.evaluate import columns_of, figures, tally
+from scripts.detectors.compare import figures, tally
+from scripts.detectors.evaluate import columns_of
 from scripts.detectors.prepare_ner import sure_ones
 from scripts.detectors.sense_teacher import Teacher
-from scripts.detectors.teach_senses import moved_uses, real_uses
+from scripts.detectors.teach_senses import moved_uses, real_uses, varied
 from spacy_tidal import Lexicon
 
 
@@ -26,6 +27,10 @@ def test_no_evaluation_text_is_trained_on(shared):
     trained = {item.text for item in senses.labelled_texts(data, texts)} | {t.text for t in texts}
     held_out = {row["text"] for row in corpora.read_rows(data, corpora.SENSES_DEV)}
     held_out |= {text for text, _ in corpora.civil_comments(data, "val")}
+    held_out |= {found.text for found in corpora.held_out_texts(data).values()}
+    held_out |= set(corpora.speeches(data, held_out=True))
+    posts = corpora.read_rows(data, corpora.HATEXPLAIN)
+    held_out |= {" ".join(row["post_tokens"]) for row in posts if row["split"] == "test"}
     assert len(trained) > 50_000
     assert trained.isdisjoint(held_out)
 
@@ -40,6 +45,12 @@ def test_a_term_moves_only_between_the_same_function_words():
         for left in ("He sold", "They cut")
         for right in ("van", "budget")
     }
+
+
+def test_the_teacher_sees_rare_uses_first():
+    texts = [f"{n} white men" for n in range(30)] + ["a white van", "a Pole"]
+    uses = [use for use in real_uses(texts) if use[0][use[1] :] != "men"]
+    assert "a Pole" in {text for text, _, _ in varied(uses, 2, random.Random(0))}
 
 
 def test_the_recogniser_gets_only_the_teachers_sure_verdicts():

@@ -18,6 +18,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, set_dropout_rate, to_numpy
 
 from ...lexicon import GROUPS, Identity, LexiconSource, fold
+from ...lexicon.schema import ROLE_GROUPS
 from ...models.able_loss import cross_entropy
 from ...models.group_picker import packaged_votes
 from ...models.recognizer import CLASSES, load_parameters, save_parameters, with_every_class
@@ -120,12 +121,14 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
             logits = self.model.predict(self._model_input(batch, candidates))
         probabilities = to_numpy(self.model.ops.softmax(logits))
         groups = probabilities[:, 1 : len(GROUPS) + 1].argmax(axis=1).tolist()
-        verdicts = zip((1 - probabilities[:, 0]).tolist(), groups, strict=True)
+        roles = probabilities[:, CLASSES.index("ROLE")].tolist()
+        verdicts = zip((1 - probabilities[:, 0]).tolist(), roles, groups, strict=True)
         return [
             [
                 self._span(doc, candidate, probability, GROUPS[group])
-                for candidate, (probability, group) in zip(own, verdicts, strict=False)
-                if candidate[2] or probability > self.new_term_threshold
+                for candidate, (probability, role, group) in zip(own, verdicts, strict=False)
+                # "Teacher" is a mention only for a lexicon that has it.
+                if candidate[2] or probability - role > self.new_term_threshold
             ]
             for doc, own in zip(batch, candidates, strict=True)
         ]
@@ -211,7 +214,8 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         for span in example.reference.spans.get(f"{self.spans_key}_unknown", ()):
             gold |= dict.fromkeys(range(span.start_char, span.end_char))
         for span in example.reference.spans[self.spans_key]:
-            truth = CLASSES.index(span.label_ if span.label_ in GROUPS else "OTHER")
+            other = "ROLE" if span.label_ in ROLE_GROUPS else "OTHER"
+            truth = CLASSES.index(span.label_ if span.label_ in GROUPS else other)
             gold |= dict.fromkeys(range(span.start_char, span.end_char), truth)
         return [gold.get(example.predicted[start].idx, 0) for start, _, _ in candidates]
 

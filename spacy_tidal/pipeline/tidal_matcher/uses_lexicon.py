@@ -7,8 +7,8 @@ from typing import Any
 
 from ...errors import InputError
 from ...lexicon import Lexicon, LexiconSource, files
-from ...models.paths import portable
 from ...lexicon.lexicon import PACKAGED_LEXICONS
+from ...models.paths import portable
 from ..base.member import Member
 from ..mentions import Registration
 from .scanner import Scanner
