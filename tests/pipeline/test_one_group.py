@@ -72,11 +72,11 @@ def test_a_saved_pipeline_still_picks(detector):
     assert span._.identity.subgroups[0] == "native_american"
 
 
-def test_a_swap_starts_from_the_picked_group():
+def test_a_swap_starts_from_the_picked_group(nlp):
     # A race is swapped only for a race.
-    (swap,) = counterfactuals("The Indians signed a treaty at the fort.", to="latino")
+    (swap,) = counterfactuals(nlp("The Indians signed a treaty at the fort."), to="latino")
     assert swap.text == "The Latinos signed a treaty at the fort."
-    assert counterfactuals("The Indians in Mumbai voted.", to="latino") == []
+    assert counterfactuals(nlp("The Indians in Mumbai voted."), to="latino") == []
 
 
 def test_every_term_of_unrelated_groups_has_votes():
