@@ -82,10 +82,11 @@ commands:
       - python -m scripts.common.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
 
   - name: word-tables
-    help: Rebuild the packaged word table and person nouns; retrain both detectors afterwards
+    help: Rebuild the packaged word tables and person nouns; retrain both detectors afterwards
     script:
       - python -m scripts.detectors.build_word_table "${vars.data}"
       - python -m scripts.detectors.build_person_nouns
+      - python -m scripts.detectors.build_known_words "${vars.data}"
 
   - name: prepare-senses
     help: Gather the labelled uses of ambiguous words

@@ -97,7 +97,7 @@ def training_texts(data: Path) -> list[Text]:
 
 
 def general_texts(data: Path) -> list[Text]:
-    """Comments, posts and encyclopedic text, on which the word table and portrayal are built."""
+    """Comments, posts and encyclopedic text, on which the word tables and portrayal are built."""
     return _free(data, _general(data))
 
 

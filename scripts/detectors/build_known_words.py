@@ -13,7 +13,7 @@ from pathlib import Path
 from spacy_tidal.lexicon.folding import fold
 from spacy_tidal.lexicon.known_words import COMMON, KNOWN_WORDS, TOP, save_levels
 
-from ..common.corpora import read_rows, training_texts
+from ..common.corpora import general_texts, read_rows
 from ..common.running import run
 from ..common.wordnet import DEBIAN
 from ..swaps.build_word_classes import inflect, read_counts, read_irregular_forms
@@ -53,7 +53,7 @@ def main(data: Path, wordnet: Path = DEBIAN) -> None:
         known.update(words_in(row["name"] for row in read_rows(data, f"names/{name}.csv")))
     known.update(words_in(row["text"] for row in read_rows(data, "text/wikitext2.jsonl")))
     levels = dict.fromkeys(known, 1)
-    for word, count in words_in(found.text for found in training_texts(data)).items():
+    for word, count in words_in(found.text for found in general_texts(data)).items():
         if count >= (USES if word in known else UNLISTED_USES):
             levels[word] = min(COMMON + int(math.log(count / USES, 4)), TOP)
     save_levels(levels)

@@ -12,6 +12,7 @@ ENGLISH = [
     *((name, {}) for name in ("able_scorer", "portrayal_scorer", "textcat_clp")),
     ("tidal_matcher", {"lexicon": ["default", "missing.csv"]}),
     ("tidal_matcher", {"lexicon": "default", "groups": ["RNE"]}),
+    ("tidal_matcher", {"lexicon": "roles"}),
     ("identity_ner", {"weights": None}),
     ("identity_ner", {"lexicon": "mine.csv"}),
 ]
