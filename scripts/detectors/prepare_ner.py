@@ -14,7 +14,7 @@ from spacy_tidal.lexicon import GROUPS
 
 from ..common.corpora import training_texts
 from ..common.running import run
-from .senses import LEXICON, Labelled, is_tenth, read_corpus
+from .senses import LEXICON, Labelled, drills, is_tenth, read_corpus
 
 # Tokens kept on each side of a term
 _REACH = 5
@@ -101,7 +101,7 @@ def main(data: Path, corpus: Path, taught: Path, output: Path) -> None:
     rng = random.Random(0)
     nlp = spacy.blank("en")
     nlp.add_pipe("tidal_matcher", config={"lexicon": LEXICON})
-    texts = [*read_corpus(corpus), *sure_ones(read_corpus(taught), rng)]
+    texts = [*read_corpus(corpus), *drills(), *sure_ones(read_corpus(taught), rng)]
     docs = list(nlp.pipe(found.text for found in training_texts(data) if not is_tenth(found.key)))
     rng.shuffle(docs)
     texts += plain_terms(docs)

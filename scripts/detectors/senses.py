@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from ..common.corpora import Text, is_held_out, locate, read_rows
 ASSETS = Path(__file__).parents[2] / "assets" / "senses"
 SEMCOR = "senses/semcor_masc.jsonl"
 # Sources with one number have about the same share of mentions.
-SOURCES = dict.fromkeys(("real", "alike", "semcor", "taught"), 0)
+SOURCES = dict.fromkeys(("real", "alike", "semcor", "taught", "drill"), 0)
 SOURCES |= {"written": 1, "swap": 2, "phrase": 3, "moved": 4}
 # The detectors learn the optional terms too.
 LEXICON = ["default", "roles"]
@@ -49,6 +50,13 @@ def read_corpus(path: Path) -> list[Labelled]:
 
 def labelled_texts(data: Path, texts: list[Text]) -> list[Labelled]:
     return [*_real(texts), *_written(), *_semcor(data)]
+
+
+def drills() -> Iterator[Labelled]:
+    """Contrasts that the small models miss. They count as real text."""
+    for line in read_words(ASSETS / "drills.txt"):
+        for parts in product(*(part.split("|") for part in re.split("[{}]", line))):
+            yield Labelled("drill", *unmark("".join(parts)), False)
 
 
 def unmark(line: str) -> tuple[str, dict[tuple[int, int], bool]]:

@@ -17,9 +17,11 @@ from spacy_tidal.models.word_table import WordTable, find_rows
 
 from ..common.running import run
 from .context_network import ContextNetwork
-from .senses import LEXICON, SOURCES, Labelled, read_corpus
+from .senses import LEXICON, SOURCES, Labelled, drills, read_corpus
 
 _BATCH = 256
+# These hold the hard kinds, which the many examples of the teacher and the rules would drown.
+_REPEATS = {"real": 2, "written": 3, "drill": 2}
 
 
 class Terms:
@@ -111,9 +113,8 @@ def main(
 ) -> None:
     table = WordTable.packaged()
     terms, texts = Terms(table), [text for path in corpora for text in read_corpus(path)]
-    free = [text for text in texts if not text.is_validation]
-    # The written sentences hold the hard kinds, which the teacher's many examples would drown.
-    train = featurize(free + 2 * [text for text in free if text.source == "written"], table, terms)
+    free = [*(text for text in texts if not text.is_validation), *drills()]
+    train = featurize([t for t in free for _ in range(_REPEATS.get(t.source, 1))], table, terms)
     network = fit(train, table, terms, epochs, seed)
     model = ContextModel(network.export(list(terms.rows)))
     for source in ("real", "written"):

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..lang.en.grammar import listed
 from ..lexicon import Lexicon
 from ..tables import read_table
 
@@ -33,13 +34,15 @@ def lexicon_terms(lexicon: Lexicon) -> Terms:
         senses = lexicon.lookup(adjective or entry.term)
         if any("PEJORATIVE" in own.connotations for own in (entry, *(s.entry for s in senses))):
             continue
-        if adjective:
+        # "On welfare" can only follow its noun.
+        if adjective and adjective.split()[0] not in listed("prepositions"):
             adjectives.setdefault(entry.axis, []).append(Term(adjective))
         if "noun" in entry.pos and entry.number != "plural":
             plural = next((form.text for form in entry.forms() if form.is_plural), entry.term)
             nouns.setdefault(entry.axis, []).append(Term(entry.term, True, plural))
     terms = {axis: list(dict.fromkeys(own)) for axis, own in adjectives.items()}
-    return terms | {axis: own for axis, own in nouns.items() if len(terms.get(axis, ())) < 2}
+    few = (axis for axis in nouns if len(terms.get(axis, ())) < max(2, len(nouns[axis]) / 10))
+    return terms | {axis: nouns[axis] for axis in few}
 
 
 def read_terms(path: Path, lexicon: Lexicon) -> Terms:
