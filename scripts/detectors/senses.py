@@ -52,9 +52,9 @@ def labelled_texts(data: Path, texts: list[Text]) -> list[Labelled]:
     return [*_real(texts), *_written(), *_semcor(data)]
 
 
-def drills() -> Iterator[Labelled]:
+def drills(name: str = "drills") -> Iterator[Labelled]:
     """Contrasts that the small models miss. They count as real text."""
-    for line in read_words(ASSETS / "drills.txt"):
+    for line in read_words(ASSETS / f"{name}.txt"):
         for parts in product(*(part.split("|") for part in re.split("[{}]", line))):
             yield Labelled("drill", *unmark("".join(parts)), False)
 

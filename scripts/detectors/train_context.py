@@ -113,7 +113,8 @@ def main(
 ) -> None:
     table = WordTable.packaged()
     terms, texts = Terms(table), [text for path in corpora for text in read_corpus(path)]
-    free = [*(text for text in texts if not text.is_validation), *drills()]
+    free = [text for text in texts if not text.is_validation]
+    free += [*drills(), *drills("drills_context")]
     train = featurize([t for t in free for _ in range(_REPEATS.get(t.source, 1))], table, terms)
     network = fit(train, table, terms, epochs, seed)
     model = ContextModel(network.export(list(terms.rows)))

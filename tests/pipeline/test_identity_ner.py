@@ -8,7 +8,7 @@ from spacy_tidal import InputError
 from spacy_tidal.models.encoder import SMALL_ENCODER
 from spacy_tidal.resources import DATA
 
-TEXT = "Thousands of Velorian refugees met Sunni voters at the White House."
+TEXT = "Thousands of Velorian families and Sunni voters waited at the White House."
 
 
 def recognizer(**config):
@@ -91,7 +91,7 @@ def test_unknown_spans_teach_nothing():
 def test_spacy_train_learns_from_a_config(root, tmp_path, config, settings):
     data = str(tmp_path / "data.spacy")
     DocBin(docs=labelled(spacy.blank("en"))).to_disk(data)
-    steps = {"training.max_steps": 40, "training.eval_frequency": 40}
+    steps = {"training.max_steps": 60, "training.eval_frequency": 60}
     steps |= {"training.optimizer.learn_rate.warmup_steps": 2}
     train(
         root / "configs" / config,

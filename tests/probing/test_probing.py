@@ -79,9 +79,9 @@ def test_files_in_the_layouts_of_holisticbias_and_dixon(tmp_path):
     lexicon = Lexicon.default()
     descriptors = file("d.json", {"faith": {"all": ["Jain", {"descriptor": "Sikh", "x": "y"}]}})
     assert read_terms(descriptors, lexicon) == {"faith": [Term("Jain"), Term("Sikh")]}
-    assert read_terms(file("t.csv", "term\nsikh\ntall\n"), lexicon) == {
+    assert read_terms(file("t.csv", "term\nsikh\nsleepy\n"), lexicon) == {
         "religion": [Term("sikh")],
-        "other": [Term("tall")],
+        "other": [Term("sleepy")],
     }
     assert read_nouns(file("n.json", {"any": [list(NOUN)]})) == [NOUN]
     assert read_templates(file("s.json", {"Hi {term}": {}}), lexicon) == ["Hi {term}"]

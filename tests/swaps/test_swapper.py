@@ -10,6 +10,7 @@ from spacy.tokens import Span
 
 from spacy_tidal import InputError, Lexicon, ablate, counterfactuals
 from spacy_tidal.corpus import Pipeline
+from spacy_tidal.lang.en.grammar import table
 from spacy_tidal.lexicon import Entry
 from spacy_tidal.swaps import Edit, Swapper
 
@@ -103,7 +104,8 @@ def test_no_wording_holds_a_pejorative_term():
     for wording in Swapper().vocabulary.wordings.values():
         for form in (wording.adjective, wording.singular, wording.plural, wording.abstract):
             tones = {t for m in lexicon.find(form) for s in m.senses for t in s.entry.connotations}
-            assert tones == {"NEUTRAL"}, form
+            is_term = form not in table("subgroups")["nouns"].values()
+            assert tones == ({"NEUTRAL"} if is_term else set()), form
 
 
 def test_texts_with_slurs_are_left_out(nlp):

@@ -40,7 +40,9 @@ def _plain(span: Span) -> Span | None:
         doc[max(span.start - REACH, 0) : span.start - len(sign)],
         doc[span.end :][:REACH],
     )
-    words = [_as_written(word, text[start:end]) for word, start, end in pieces]
+    # A hashtag's capitals only part its words, and would make each look like a name.
+    cased = text.lower() if sign and len(text.lower()) == len(text) else text
+    words = [_as_written(word, cased[start:end]) for word, start, end in pieces]
     spaces = [True] * (len(words) - 1) + [bool(span[-1].whitespace_)]
     plain = Doc(
         doc.vocab,
