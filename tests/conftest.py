@@ -60,3 +60,8 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"only GPU tests may skip in CI: {report.longrepr}"
     return report
+
+
+def pytest_make_parametrize_id(val):
+    """Archives hold the time, and every process must give a test the same name."""
+    return "bytes" if isinstance(val, bytes) else None
