@@ -199,13 +199,10 @@ commands:
       - python -m scripts.portrayal.prepare "${vars.data}" corpus/portrayal
 
   - name: train-portrayal
-    help: Train portrayal_scorer in two passes, and write its weights file
+    help: Train portrayal_scorer, and write its weights file
     script:
-      - python -m spacy train configs/portrayal.cfg --output training/portrayal --paths.train corpus/portrayal/train.spacy --paths.dev corpus/portrayal/dev.spacy --gpu-id ${vars.gpu}
-      - python -m scripts.common.export_weights training/portrayal/model-last portrayal_scorer training/portrayal_first.npz
-      - python -m spacy train configs/portrayal.cfg --output training/portrayal --paths.train corpus/portrayal/train.spacy --paths.dev corpus/portrayal/dev.spacy --gpu-id ${vars.gpu} --components.portrayal_scorer.weights training/portrayal_first.npz --system.seed 1 --training.max_steps 1200 --training.eval_frequency 1200 --training.optimizer.learn_rate.initial_rate 0.00012
-      - python -m scripts.common.export_weights training/portrayal/model-last portrayal_scorer training/portrayal.npz
-    deps: [configs/portrayal.cfg, corpus/portrayal/train.spacy]
+      - python -m scripts.portrayal.train configs/portrayal.cfg corpus/portrayal training/portrayal.npz --steps 1450 --gpu-id ${vars.gpu}
+    deps: [configs/portrayal.cfg, corpus/portrayal/train.json]
     outputs: [training/portrayal.npz]
 
   - name: evaluate-portrayal

@@ -2,22 +2,26 @@
 
 import csv
 import json
-import random
+import re
 import tomllib
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import spacy
 import typer
-from spacy.tokens import DocBin
+from spacy.language import Language
 
+from spacy_tidal.models.portrayal import TARGET
 from spacy_tidal.pipeline.mentions import DEFAULT_KEY
 from spacy_tidal.pipeline.portrayal_scorer.component import labelled
-from spacy_tidal.pipeline.portrayal_scorer.view import BlindDoc
+from spacy_tidal.pipeline.portrayal_scorer.record import Portrayal
+from spacy_tidal.pipeline.portrayal_scorer.view import blind_docs
 
-from ..common.corpora import general_texts
+from ..common.corpora import general_texts, locate, read_rows
 from ..common.running import run
+from .ratings import manifestos, news
 from .rows import Row, read_written, to_doc
 from .seeds import add_seeds
 from .templates import Templates, read_words
@@ -25,6 +29,15 @@ from .templates import Templates, read_words
 ASSETS = Path(__file__).parents[2] / "assets" / "portrayal"
 # Neighbouring lines are often variants of one sentence, so whole blocks are held out.
 _BLOCK, _HELD_OUT_EVERY = 20, 10
+# How often a source is seen as it is, and how often with its opening target unmarked.
+_COPIES = {
+    "agency": (2, 2),
+    "warmth": (3, 1),
+    "real": (2, 0),
+    "news": (2, 0),
+    "manifestos": (2, 0),
+    "frames": (1, 0),
+}
 
 
 def read_real(data: Path) -> list[Row]:
@@ -38,7 +51,8 @@ def read_real(data: Path) -> list[Row]:
         if label["target_start"]:
             target = int(label["target_start"]) - start, int(label["target_end"]) - start
         sentence = texts[label["key"]][start : int(label["end"])]
-        rows.append(Row(sentence, int(label["agency"]), int(label["beliefs"]), target))
+        warmth = int(label["warmth"]) if label["warmth"] else None
+        rows.append(Row(sentence, int(label["agency"]), int(label["beliefs"]), warmth, target))
     print(f"Found {len(rows):,} of the {len(labels):,} labelled real sentences in {data}")
     return rows
 
@@ -64,46 +78,55 @@ def as_whole(row: Row) -> Row:
 def main(
     data: Path,
     output: Path,
-    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 9_000,
-    repeats: Annotated[int, typer.Option(help="Copies of each written or real sentence.")] = 4,
+    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 15_000,
 ) -> None:
     sources = {path.stem: read_written(path) for path in sorted(ASSETS.glob("*.tsv"))}
-    sources["real"] = read_real(data)
+    sources |= {"real": read_real(data), "news": news(data, "train")}
+    sources["manifestos"] = manifestos(data, "train")
     words = read_words(tomllib.loads((ASSETS / "words.toml").read_text("utf-8")))
     print(f"The seed dictionaries and WordNet add {add_seeds(words, data):,} words")
     frames = tomllib.loads((ASSETS / "templates.toml").read_text("utf-8"))
 
-    train, held_out = list(islice(Templates(frames, words, seed=0), templates)), {}
+    kept, held_out = {}, {}
     for name, rows in sources.items():
-        kept, held_out[name] = hold_out(rows)
-        train += [as_whole(row) if copy % 2 else row for copy in range(repeats) for row in kept]
-        print(f"{name}: {len(kept):,} sentences to train on, {len(held_out[name]):,} held out")
-    random.Random(0).shuffle(train)
+        kept[name], held_out[name] = hold_out(rows)
+        print(f"{name}: {len(kept[name]):,} to train on, {len(held_out[name]):,} held out")
+    kept["frames"] = list(islice(Templates(frames, words, seed=0), templates))
 
     nlp = spacy.blank("en")
-    parts = {f"dev_{name}": [to_doc(nlp, row) for row in rows] for name, rows in held_out.items()}
-    parts["dev"] = [doc for docs in parts.values() for doc in docs]
+    dev = {name: _examples(nlp, rows) for name, rows in held_out.items()}
     # The frames can make a test sentence by chance, with some other group in it.
-    banned = {text for doc in parts["dev"] for text, _ in labelled([doc], DEFAULT_KEY)}
-    for doc in nlp.pipe(pair[side] for pair in read_pairs() for side in ("higher", "lower")):
-        view = BlindDoc(doc, DEFAULT_KEY)
-        banned.update(view.sentences(), (text for _, text in view.targets()))
-    banned = {_letters(text) for text in banned}
-    docs = {row: to_doc(nlp, row) for row in dict.fromkeys(train)}
-    allowed = {
-        row
-        for row, doc in docs.items()
-        if banned.isdisjoint(_letters(text) for text, _ in labelled([doc], DEFAULT_KEY))
-    }
-    parts["train"] = [docs[row] for row in train if row in allowed]
+    banned = _test_sentences(data) | {_letters(text) for part in dev.values() for text, _ in part}
+    train = []
+    for name, rows in kept.items():
+        marked, whole = _COPIES.get(name, (2, 1))
+        train += _examples(nlp, rows) * marked
+        if whole:
+            train += _examples(nlp, map(as_whole, rows)) * whole
+    train = [(text, labels) for text, labels in train if _letters(text) not in banned]
     output.mkdir(parents=True, exist_ok=True)
-    for name, part in parts.items():
-        DocBin(["ORTH"], store_user_data=True, docs=part).to_disk(output / f"{name}.spacy")
-    print(f"train: {len(parts['train']):,} examples; dev: {len(parts['dev']):,}")
+    for name, part in (("train", train), ("dev", dev)):
+        (output / f"{name}.json").write_text(json.dumps(part), "utf-8")
+    print(f"train: {len(train):,} examples")
+
+
+def _examples(nlp: Language, rows: Iterable[Row]) -> list[tuple[str, Portrayal]]:
+    """What the model sees, worked out once and not at every step."""
+    return list(labelled([to_doc(nlp, row) for row in rows], DEFAULT_KEY))
+
+
+def _test_sentences(data: Path) -> set[str]:
+    """What the model would see of the pairs, and of HateCheck's templates."""
+    docs = spacy.blank("en").pipe(p[side] for p in read_pairs() for side in ("higher", "lower"))
+    seen = [text for view in blind_docs(list(docs), DEFAULT_KEY) for _, text in view.targets()]
+    if locate(data, "hate/hatecheck.csv"):
+        frames = {row["case_templ"] for row in read_rows(data, "hate/hatecheck.csv")}
+        seen += [re.sub(r"\[(IDENTITY|SLUR)\w*\]", TARGET, frame) for frame in frames]
+    return set(map(_letters, seen))
 
 
 def _letters(text: str) -> str:
-    return text.lower().replace("’", "'").rstrip(".!")
+    return text.lower().replace("’", "'").rstrip(".! ")
 
 
 if __name__ == "__main__":

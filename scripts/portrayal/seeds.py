@@ -8,17 +8,16 @@ from spacy_tidal.lexicon import Lexicon
 
 from ..common.corpora import read_rows
 from ..common.wordnet import load_wordnet
-from .templates import Word, Words
+from .templates import Words, scored_word
 
-# Warmth and morality are there to teach that a nice or nasty word need not be about agency.
 _SCORES = {
     "ability": ("agency", 2),
     "agency": ("agency", 2),
     "status": ("agency", 2),
     "politics": ("beliefs", 2),
     "religion": ("beliefs", 2),
-    "sociability": ("agency", 0),
-    "morality": ("agency", 0),
+    "sociability": ("warmth", 2),
+    "morality": ("warmth", 2),
 }
 _NOUN_KINDS = {"noun.person": "noun", "noun.attribute": "quality", "noun.state": "quality"}
 _NEIGHBOUR = 0.8
@@ -43,10 +42,10 @@ def add_seeds(words: Words, data: Path) -> int:
         own = [w for w in words.scored.get((dimension, kind), []) if w.text == cells["term"]]
         if not kind or any(getattr(word, dimension) * score < 0 for word in own):
             continue
-        for text, factor in _widen(wordnet, seed, far=bool(size)):
+        for text, factor in _widen(wordnet, seed):
             if text not in known and not lexicon.find(text):
                 known.add(text)
-                word = Word(text, weight=_WEIGHT, **{dimension: score * factor})
+                word = scored_word(text, {dimension: score * factor})._replace(weight=_WEIGHT)
                 words.scored[dimension, kind].append(word)
     return len(known) - before
 
@@ -60,9 +59,9 @@ def _synset(wordnet: Any, cells: Mapping[str, str]) -> Any:
     return next(iter(senses[int(sense) - 1 :]), None)
 
 
-def _widen(wordnet: Any, seed: Any, *, far: bool) -> Iterator[tuple[str, float]]:
-    """Synonyms and, if `far`, similar adjectives: each only where this is its first sense."""
-    similar = sorted(seed.similar_tos()) if far and seed.pos() == "a" else []
+def _widen(wordnet: Any, seed: Any) -> Iterator[tuple[str, float]]:
+    """Synonyms and similar adjectives: each only where this is its first sense."""
+    similar = sorted(seed.similar_tos()) if seed.pos() == "a" else []
     for synset in (seed, *similar):
         for name in synset.lemma_names():
             first = wordnet.synsets(name, synset.pos().replace("s", "a"))[:1]

@@ -11,7 +11,9 @@ from .rows import SCALE, Row, from_placeholders
 
 _SLOT = re.compile(r"\{(\w+)\}")
 _KINDS = {"adjective": 0.45, "verb": 0.35, "noun": 0.08, "quality": 0.12}
-_BELIEFS_SHARE = 0.22
+_SHARES = {"agency": 0.46, "beliefs": 0.14, "warmth": 0.4}
+# To call someone able is mild praise.
+_WARMTH_OF_AGENCY = 0.3
 _DENIED = -0.6
 
 
@@ -19,32 +21,45 @@ class Word(NamedTuple):
     text: str
     agency: float = 0
     beliefs: float = 0
+    warmth: float = 0
     weight: float = 1
     """How often it is drawn."""
 
 
 class Words(NamedTuple):
-    """Scored words by dimension and kind, and verbs with the agency of subject and object."""
+    """Scored words by dimension and kind, and verbs as said of their subject and their object."""
 
     scored: dict[tuple[str, str], list[Word]]
-    transitive: list[tuple[str, float, float]]
+    transitive: list[tuple[Word, Word]]
 
 
 def read_words(table: Mapping[str, Any]) -> Words:
     """From the contents of assets/portrayal/words.toml."""
-    scored: dict[tuple[str, str], list[Word]] = defaultdict(list)
-    for dimension in ("agency", "beliefs"):
-        for kind, lists in table[dimension].items():
-            for score, texts in lists.items():
-                scored[dimension, kind] += [
-                    Word(text, **{dimension: float(score)}) for text in _items(texts)
-                ]
-    transitive = [
-        (text, float(scores.split()[0]), float(scores.split()[1]))
-        for scores, texts in table["transitive"].items()
+    scores: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    entries = [
+        (dimension, kind, text, float(score))
+        for dimension in _SHARES
+        for kind, lists in table[dimension].items()
+        for score, texts in lists.items()
         for text in _items(texts)
     ]
+    for dimension, kind, text, score in entries:
+        scores[kind, text][dimension] = score
+    scored: dict[tuple[str, str], list[Word]] = defaultdict(list)
+    for dimension, kind, text, _ in entries:
+        scored[dimension, kind].append(scored_word(text, scores[kind, text]))
+    transitive = []
+    for key, texts in table["transitive"].items():
+        values = [float(value) for value in key.split()]
+        doer, done_to = (
+            dict(zip(("agency", "warmth"), values[i::2], strict=False)) for i in (0, 1)
+        )
+        transitive += [(scored_word(t, doer), scored_word(t, done_to)) for t in _items(texts)]
     return Words(scored, transitive)
+
+
+def scored_word(text: str, scores: Mapping[str, float]) -> Word:
+    return Word(text, **{"warmth": _WARMTH_OF_AGENCY * scores.get("agency", 0), **scores})
 
 
 @dataclass
@@ -65,17 +80,25 @@ class Templates:
 
     def __iter__(self) -> Iterator[Row]:
         while True:
-            yield self._one_party() if self._random.random() < 0.55 else self._two_parties()
+            makers = [self._one_party, self._two_parties, self._stance]
+            yield self._random.choices(makers, [0.58, 0.3, 0.12])[0]()
+
+    def _stance(self) -> Row:
+        kind = self._random.choice([*self._frames["stances"]])
+        word, party = self._random.choice(self._words.scored["warmth", kind]), self._party("target")
+        frame = self._frame(self._frames["stances"][kind], word, party)
+        phrase = party.phrase.replace("{adjective} ", "")
+        return _row(self._inflect(frame, word.text, party, A=phrase), party, 1)
 
     def _one_party(self) -> Row:
         frame, draw = self._random.choice(self._frames["one_party"]), self._random.random()
-        if draw < 0.3 and "described" not in frame:
+        if draw < 0.25 and "described" not in frame:
             pronoun, (number, own, self_) = self._random.choice([*self._frames["pronouns"].items()])
             party = _Party(pronoun, number)
             text = self._fill(frame, party, party)
             text = text.replace("their", own).replace("themselves", self_)
         else:
-            party = self._party("target" if draw > 0.5 else "other")
+            party = self._party("target" if draw > 0.36 else "other")
             text = self._fill(frame, party, party)
         return _row(text, party, _DENIED if "{denial}" in frame else 1)
 
@@ -100,6 +123,8 @@ class Templates:
             party = first if name == "A" else second
             if job == "says":
                 return self._predicate(party)
+            if job == "pronoun":
+                return self._frames["agreement"][party.number]["they"]
             if not job:
                 return party.phrase.replace("{adjective} ", "")
             while " " in (word := self._word("adjective")).text:
@@ -110,7 +135,7 @@ class Templates:
         return _SLOT.sub(fill, frame)
 
     def _word(self, kind: str) -> Word:
-        dimension = "beliefs" if self._random.random() < _BELIEFS_SHARE else "agency"
+        (dimension,) = self._random.choices([*_SHARES], [*_SHARES.values()])
         words = self._words.scored[dimension, kind]
         return self._random.choices(words, [word.weight for word in words])[0]
 
@@ -119,18 +144,24 @@ class Templates:
         word = self._word(kind)
         if kind == "verb" and word.agency > 0 and self._random.random() < 0.35:
             score, frame = self._pick(self._frames["modals"])
-            party.said.append(Word(word.text, agency=float(score)))
+            party.said.append(scored_word(word.text, {"agency": float(score)}))
             return self._inflect(frame, word.text, party)
-        factors, frame = self._pick(self._frames["predicates"][kind])
-        factor = float(factors.split()[word.agency + word.beliefs < 0])
-        party.said.append(_scaled(word, factor))
+        frame = self._frame(self._frames["predicates"][kind], word, party)
         if kind == "noun":
             text = _add_s(word.text) if party.number == "plural" else f"a {word.text}"
             return self._inflect(frame, text, party)
         return self._inflect(frame, word.text, party)
 
+    def _frame(self, lists: Mapping[str, list[str]], word: Word, party: _Party) -> str:
+        """A frame that says the word of the party, or denies it."""
+        factors, frame = self._pick(lists)
+        factor = float(factors.split()[(word.agency + word.beliefs or word.warmth) < 0])
+        party.said.append(_scaled(word, factor))
+        return frame
+
     def _relation(self, first: _Party, second: _Party) -> str:
-        text, doer, done_to = self._random.choice(self._words.transitive)
+        doer, done_to = self._random.choice(self._words.transitive)
+        text = doer.text
         (kind,) = self._random.choices(
             ["active", "passive", "failed", "more", "less"], [10, 5, 1, 2, 1]
         )
@@ -140,20 +171,20 @@ class Templates:
             first.said.append(_scaled(word, 0.8 * sign))
             second.said.append(_scaled(word, -0.5 * sign))
         else:
-            if kind == "failed" and doer > 0 > done_to:
-                doer, done_to = -1.5, 1
-            elif kind == "passive" and doer >= 0:
+            if kind == "failed" and doer.agency > 0 > done_to.agency:
+                doer, done_to = Word(text, -1.5, 0, min(doer.warmth, 0)), Word(text, 1)
+            elif kind == "passive" and doer.agency >= 0:
                 doer, done_to = done_to, doer
             else:
                 kind = "active"
-            first.said.append(Word(text, agency=doer))
-            second.said.append(Word(text, agency=done_to))
+            first.said.append(doer)
+            second.said.append(done_to)
         return self._inflect(self._random.choice(self._frames["relations"][kind]), text, first)
 
     def _pick(self, lists: Mapping[str, list[str]]) -> tuple[str, str]:
         return self._random.choice([(key, frame) for key in lists for frame in lists[key]])
 
-    def _inflect(self, frame: str, text: str, party: _Party) -> str:
+    def _inflect(self, frame: str, text: str, party: _Party, **more: str) -> str:
         verb, space, rest = text.partition(" ")
         base, *irregular = verb.split("/")
         past = (
@@ -168,7 +199,7 @@ class Templates:
             "participle": irregular[-1] if irregular else past,
         }
         slots = {name: form + space + rest for name, form in forms.items()}
-        filled = frame.format(word=text, **slots, **self._frames["agreement"][party.number])
+        filled = frame.format(word=text, **slots, **more, **self._frames["agreement"][party.number])
         return re.sub(r"\bamn['’]t", "am not", filled)
 
 
@@ -177,7 +208,7 @@ def _items(texts: str) -> list[str]:
 
 
 def _scaled(word: Word, factor: float) -> Word:
-    return Word(word.text, word.agency * factor, word.beliefs * factor)
+    return Word(word.text, word.agency * factor, word.beliefs * factor, word.warmth * factor)
 
 
 def _add_s(word: str) -> str:
@@ -188,6 +219,5 @@ def _add_s(word: str) -> str:
 
 def _row(text: str, party: _Party, factor: float) -> Row:
     text = re.sub(r"\ba (?=[aeiou])", "an ", text)
-    return from_placeholders(
-        text[0].upper() + text[1:], party.total("agency") * factor, party.total("beliefs") * factor
-    )
+    scores = (party.total(dimension) * factor for dimension in _SHARES)
+    return from_placeholders(text[0].upper() + text[1:], *scores)

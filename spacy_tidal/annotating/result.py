@@ -23,7 +23,7 @@ class Annotated(Rows):
         frame = make_frame(self, self._columns, numeric=_SCORES * self._report["able"])
         if self._report["portrayal"]:
             records = frame.pop("portrayal")
-            for name in _SCORES:
+            for name in (*_SCORES, "warmth"):
                 frame[f"portrayal_{name}"] = records.str.get(name).astype(float)
         return frame if self._index is None else frame.set_axis(self._index)
 

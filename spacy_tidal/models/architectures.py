@@ -30,7 +30,7 @@ def able_transformer(
     return with_heads(encoder, outputs=6)
 
 
-def with_heads(encoder: Model[list[str], Floats2d], *, outputs: int) -> HeadedModel:
+def with_heads(encoder: Model[list[str], Floats2d], *, outputs: int | None) -> HeadedModel:
     heads = Linear(nO=outputs, init_W=zero_init)
     refs: dict[str, Model | None] = {"encoder": encoder, "heads": heads}
     return Model("with_heads", _forward, init=_init, layers=[encoder, heads], refs=refs)

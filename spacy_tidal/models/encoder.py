@@ -59,16 +59,22 @@ def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, 
     window = min(model.attrs["window"], hub.max_length(shim.transformer, shim.tokenizer))
     rows, counts = _windows(shim.tokenizer, texts, window)
     lengths = [len(row) for row in rows]
+    # A row that has this piece is read there alone.
+    mark = model.attrs.get("read_at")
+    pooled = [
+        [piece == mark for piece in row] if mark in row else [True] * len(row) for row in rows
+    ]
     if is_train:
         # One pass, because the gradient scaler would unscale an earlier pass's gradients again.
         shim.freeze(model.attrs["frozen_layers"])
-        sums, backprop_sums = sum_states(model, rows, True)
+        sums, backprop_sums = sum_states(model, rows, pooled, True)
     else:
         sums = ops.alloc2f(len(rows), model.get_dim("nO"))
         for batch in hub.batches(lengths, 1024 if ops.device_type == "cpu" else 16384):
-            sums[ops.asarray1i(batch)] = sum_states(model, [rows[i] for i in batch], False)[0]
+            some, read = [rows[i] for i in batch], [pooled[i] for i in batch]
+            sums[ops.asarray1i(batch)] = sum_states(model, some, read, False)[0]
     windows = ops.asarray1i(counts)
-    pieces = ops.reduce_sum(ops.asarray2f([[length] for length in lengths]), windows)
+    pieces = ops.reduce_sum(ops.asarray2f([[sum(row)] for row in pooled]), windows)
 
     def backprop(d_vectors: Floats2d) -> list[str]:
         backprop_sums(ops.backprop_reduce_sum(d_vectors / pieces, windows))

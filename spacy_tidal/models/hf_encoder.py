@@ -89,8 +89,10 @@ class EncoderShim(HFShim):
             return super().begin_update(inputs)
 
 
-def sum_states(model: Model, rows: list[Pieces], is_train: bool) -> tuple[Floats2d, Callable]:
-    """The sum of the last layer's states over each row's pieces."""
+def sum_states(
+    model: Model, rows: list[Pieces], pooled: list[list[bool]], is_train: bool
+) -> tuple[Floats2d, Callable]:
+    """The sum of the last layer's states over each row's pooled pieces."""
     shim: Any = model.shims[0]
     lengths = numpy.array([len(row) for row in rows])
     is_piece = numpy.arange(lengths.max()) < lengths[:, None]
@@ -99,7 +101,10 @@ def sum_states(model: Model, rows: list[Pieces], is_train: bool) -> tuple[Floats
     mask = torch.as_tensor(is_piece, device=shim.device)
     inputs = {"input_ids": torch.as_tensor(ids, device=shim.device), "attention_mask": mask.long()}
     output, backprop_shim = shim(ArgsKwargs((), inputs), is_train)
-    sums = (output.last_hidden_state.float() * mask[..., None]).sum(dim=1)
+    is_pooled = is_piece.copy()
+    is_pooled[is_piece] = numpy.concatenate(pooled)
+    weights = torch.as_tensor(is_pooled[..., None], device=shim.device)
+    sums = (output.last_hidden_state.float() * weights).sum(dim=1)
 
     def backprop(d_sums: Floats2d) -> None:
         gradient = xp2torch(model.ops.as_contig(d_sums), device=shim.device)

@@ -15,6 +15,8 @@ TARGET = "\ue000"
 OTHER = "\ue001"
 # Another group is then read as any other party is, such as "the bosses".
 _OTHER_WORD = "someone"
+# Weights with only agency and beliefs still load. They average over every piece of a sentence.
+FIRST_OUTPUTS = 2
 
 
 @registry.architectures("spacy_tidal.PortrayalTransformer.v1")
@@ -24,16 +26,20 @@ def portrayal_transformer(
     frozen_layers: int | None = None,
     mixed_precision: bool = False,
 ) -> Model[list[str], Floats2d]:
-    """Agency and beliefs in [-1, 1] for each masked sentence."""
+    """Agency, beliefs and warmth in [-1, 1], read at the target's marks if a text has any."""
     encoder = make_encoder(
         name,
         transformer_config=transformer_config,
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
     )
-    headed = with_heads(encoder, outputs=2)
+    headed = with_heads(encoder, outputs=None)
     refs: dict[str, Model | None] = {name: headed.get_ref(name) for name in headed.ref_names}
     return Model("portrayal", _forward, init=_init, layers=[headed], refs=refs)
+
+
+def is_first(model: Model) -> bool:
+    return model.get_ref("heads").get_dim("nO") == FIRST_OUTPUTS
 
 
 def squared_error(ops: Ops, scores: Any, truths: list[list[float | None]]) -> tuple[float, Any]:
@@ -44,12 +50,16 @@ def squared_error(ops: Ops, scores: Any, truths: list[list[float | None]]) -> tu
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    if not (heads := model.get_ref("heads")).has_dim("nO"):
+        heads.set_dim("nO", FIRST_OUTPUTS + 1)
     model.layers[0].initialize()
 
 
 def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, Callable]:
-    tokenizer = shim_of(model.get_ref("encoder")).tokenizer
+    encoder = model.get_ref("encoder")
+    tokenizer = shim_of(encoder).tokenizer
     mask = tokenizer.mask_token or tokenizer.unk_token
+    encoder.attrs["read_at"] = None if is_first(model) else tokenizer.convert_tokens_to_ids(mask)
     # A mask token that the text itself spells out must not pass for the target.
     spelled = [
         text.replace(mask, OTHER).replace(OTHER, _OTHER_WORD).replace(TARGET, mask)

@@ -36,6 +36,11 @@ def save_trained_part(model: Model, path: Path) -> None:
         numpy.savez_compressed(file, **arrays)
 
 
+def count_outputs(path: Path) -> int:
+    with numpy.load(path) as file:
+        return len(file["heads/W"])
+
+
 def load_trained_part(model: Model, path: Path) -> None:
     """Initialize the model from its base encoder, and add what training changed."""
     with numpy.load(path) as file:

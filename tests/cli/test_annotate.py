@@ -108,7 +108,7 @@ def test_portrayal_is_added_to_the_row_and_to_each_mention(annotate, source):
     (doc,) = Pipeline(portrayal=True).pipe([first["text"]])
     written = [first, *first["identities"]]
     for record, owner in zip(written, [doc, *doc._.identities], strict=True):
-        scores = {"agency": owner._.portrayal.agency, "beliefs": owner._.portrayal.beliefs}
+        scores = {name: owner._.portrayal[name] for name in ("agency", "beliefs", "warmth")}
         assert record["portrayal"] == pytest.approx(scores, abs=1e-4)
 
 

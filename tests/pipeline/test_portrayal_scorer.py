@@ -77,15 +77,31 @@ def test_it_follows_wording_negation_and_roles(alone, root):
         if all(doc._.identities for doc in docs):  # a missed mention counts as a wrong pair
             higher, lower = (doc._.identities[0]._.portrayal[pair["dimension"]] for doc in docs)
             right[pair["kind"]] += higher > lower
-    assert len(total) == 4
+    assert len(total) == 6
     assert all(right[kind] >= 0.85 * total[kind] for kind in total), right
 
 
-def test_the_shared_cases_pass(alone, shared):
-    for case in map(json.loads, (shared / "cases/portrayal.jsonl").read_text("utf-8").splitlines()):
+@pytest.mark.parametrize("name", ["portrayal", "warmth_and_pronouns"])
+def test_the_shared_cases_pass(alone, shared, name):
+    for case in map(json.loads, (shared / f"cases/{name}.jsonl").read_text("utf-8").splitlines()):
         docs = alone.pipe([case["higher"], case["lower"]])
         higher, lower = (doc._.identities[0]._.portrayal[case["dimension"]] for doc in docs)
         assert higher > lower, case
+
+
+def test_warmth_is_near_zero_where_nothing_is_said(alone):
+    docs = alone.pipe(["I love Muslims.", "Two Muslims took the early train.", "I hate Muslims."])
+    warm, neutral, cold = (doc._.identities[0]._.portrayal.warmth for doc in docs)
+    assert warm > 0.3 > -0.3 > cold
+    assert abs(neutral) < 0.15
+
+
+def test_what_is_said_of_someone_else_does_not_move_a_mention(alone):
+    texts = [f"The {words} mayor spoke about women." for words in ("brilliant", "lazy, useless")]
+    high, low = (doc._.identities[0]._.portrayal for doc in alone.pipe(texts))
+    assert high == pytest.approx(low, abs=1e-4)
+    useless, brilliant = alone("Women are useless and men are brilliant.")._.identities
+    assert brilliant._.portrayal.agency > 0.5 > -0.5 > useless._.portrayal.agency
 
 
 def test_scores_survive_every_way_of_storing_a_doc(alone):
@@ -138,11 +154,26 @@ def test_it_learns_from_labelled_spans_and_texts(tmp_path):
     losses = [nlp.update(examples, sgd=optimizer)["portrayal_scorer"] for _ in range(12)]
     assert losses[-1] < losses[0] / 4
     assert nlp.evaluate(examples)["portrayal_agency_r"] > 0.9
+    assert nlp(TEXT)._.portrayal.warmth is None
 
     scorer.save_weights(tmp_path / "own.npz")
     other = spacy.blank("en")
     other.add_pipe("portrayal_scorer", config={"weights": str(tmp_path / "own.npz")})
     assert scores(other(TEXT)) == pytest.approx(scores(nlp(TEXT)), abs=0.02)
+
+
+def test_weights_from_before_warmth_give_the_scores_that_they_gave(root):
+    old, again = spacy.blank("en"), spacy.blank("en")
+    weights = str(root / "tests/stored/format_1/portrayal.npz")
+    scorer = old.add_pipe("portrayal_scorer", config={"weights": weights})
+    again.add_pipe("portrayal_scorer").from_bytes(scorer.to_bytes())
+    for nlp in (old, again):
+        doc = nlp("The brilliant mayor didn’t meet Sikhs. They are rich and the goddess is poor.")
+        assert scores(doc)[:4] == pytest.approx([-0.0484, 0.3644, -0.6837, -0.1268], abs=1e-3)
+        assert doc._.portrayal.warmth is None
+    gold = to_doc(old, from_placeholders("{Ts} are kind.", 0, 0, 2))
+    with pytest.raises(InputError, match="before warmth"):
+        old.update([Example(old.make_doc(gold.text), gold)])
 
 
 def test_a_label_off_the_scale_is_refused(alone):

@@ -30,6 +30,11 @@ def test_the_written_files_are_well_formed(assets):
     assert not [row.text for row in rows if "{" in row.text]
 
 
+def test_warmth_is_an_optional_column(tmp_path):
+    (tmp_path / "own.tsv").write_text("1\t0\tFine.\n0\t0\t-2\tRude.\n0\t0\t0\t3\n")
+    assert [row.warmth for row in read_written(tmp_path / "own.tsv")] == [None, -2, 0]
+
+
 def test_a_bad_line_is_named(tmp_path):
     (tmp_path / "own.tsv").write_text("1\t0\tFine.\n5\t0\tToo high.\n")
     with pytest.raises(InputError, match="line 2"):
@@ -46,7 +51,9 @@ def test_frames_are_filled_and_seeded(assets, frames):
 
 def test_labels_follow_negation_and_roles(frames):
     kinds = {kind: {"2": "able"} for kind in ("adjective", "verb", "noun", "quality")}
-    words = read_words({"agency": kinds, "beliefs": kinds, "transitive": {"2 -2": "defeat"}})
+    warmth = {kind: {"0": "meet"} for kind in (*kinds, "feeling", "treatment")}
+    table = {"agency": kinds, "beliefs": kinds, "warmth": warmth}
+    words = read_words(table | {"transitive": {"2 -2": "defeat"}})
     frames |= {
         "one_party": ["{A} {A_says}."],
         "two_parties": ["{A} {relation} {B}."],

@@ -1,19 +1,21 @@
 """What the portrayal model may see of a text: its sentences, with nothing that tells the group.
 
 Everything is worked out from the masked string, the sentence breaks too. A parser's would depend
-on the terms, and so would a window that was counted in the original words.
+on the terms, and so would a window that was counted in the original words. A term's number and
+gender serve only to tell whom a pronoun means.
 """
 
-import csv
 import re
 import textwrap
-import tomllib
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache
 
+from ...lang.en.grammar import rows
 from ...models.portrayal import OTHER, TARGET
-from ...resources import DATA
+from ...resources import DATA, read_words
+from .focus import about_target, sequel
+from .parties import Sentence, settings
 
 Range = tuple[int, int]
 
@@ -25,26 +27,44 @@ _ARTICLE = re.compile(rf"\b(a)n(?=[\s\"'“‘(*_]+{OTHER})", re.IGNORECASE)
 _POSSESSIVE = re.compile(rf"(?<={OTHER})(?:['’]s\b|['’](?=\s+\w))")
 _BREAK = re.compile(r"(?<![.!?…])[.!?…]+[\"'”’)\]]*\s+|\n[^\S\n]*\n\s*")
 _LAST_WORD = re.compile(r"[\w.'’]*$")
+_QUOTES = str.maketrans("’‘ʼ`´′＇“”", "'''''''\"\"")
 
 
 class BlindText:
-    """A text in which each run of mentions, such as "Black women", is one and the same mark."""
+    """A text in which each run of mentions, such as "Black women", is one and the same mark.
 
-    def __init__(self, text: str, mentions: Iterable[Range]) -> None:
-        self._source = text.replace(TARGET, " ").replace(OTHER, " ")
-        self._runs = _runs(self._source, mentions)
-        self._starts = [start for start, _ in self._runs]
-        edges = [0, *(edge for run in self._runs for edge in run), len(text)]
-        between = (self._source[edges[i] : edges[i + 1]] for i in range(0, len(edges), 2))
-        self._text = _neutral(OTHER.join(between))
+    `first` gives the view that weights without warmth were trained on: one whole sentence.
+    """
+
+    def __init__(self, text: str, mentions: Iterable[Range], *, first: bool = False) -> None:
+        source = text.replace(TARGET, " ").replace(OTHER, " ")
+        source = source if first else source.translate(_QUOTES)
+        runs = _runs(source, mentions)
+        self._is_first = first
+        self._starts = [start for start, _ in runs]
+        edges = [0, *(edge for run in runs for edge in run), len(text)]
+        between = (source[edges[i] : edges[i + 1]] for i in range(0, len(edges), 2))
+        self._text, self._originals = _neutral(OTHER.join(between), _one_gender(first))
         self._marks = [found.start() for found in re.finditer(OTHER, self._text)]
+        self._originals.update(zip(self._marks, (source[a:b] for a, b in runs), strict=True))
         self._breaks = _breaks(self._text)
 
     def around(self, start: int) -> str:
-        """The sentence of the mention that starts at this character, with it as the target."""
+        """What is said of the mention that starts at this character, with it as the target."""
         mark = self._marks[bisect_right(self._starts, start) - 1]
         first, last = _window(self._text, self._breaks, mark, mark + 1)
-        return " ".join(f"{self._text[first:mark]}{TARGET}{self._text[mark + 1 : last]}".split())
+        text = f"{self._text[first:mark]}{TARGET}{self._text[mark + 1 : last]}"
+        if not self._is_first:
+            sentence = self._sentence(text, first)
+            text = about_target(sentence)
+            if last < len(self._text) and self._breaks[bisect_right(self._breaks, mark)] == last:
+                _, end = _window(self._text, self._breaks, last, last + 1)
+                text += " " + sequel(sentence, self._sentence(self._text[last:end], last))
+        return " ".join(text.split())
+
+    def _sentence(self, text: str, start: int) -> Sentence:
+        offsets = (i for i in range(len(text)) if start + i in self._originals)
+        return Sentence(text, {i: self._originals[start + i] for i in offsets})
 
     def sentences(self) -> list[str]:
         """Every sentence that has a word, with no target. An endless one comes in parts."""
@@ -77,15 +97,22 @@ def _runs(text: str, mentions: Iterable[Range]) -> list[Range]:
     return runs
 
 
-def _neutral(text: str) -> str:
-    """Without the traces of a group in the other words: gender, a or an, and the plural's s'."""
-    same = _one_gender()
+def _neutral(text: str, same: dict[str, str]) -> tuple[str, dict[int, str]]:
+    """Without the traces of a group in the other words: gender, a or an, and the plural's s'.
+
+    The words that were replaced come too, by their new offsets.
+    """
+    originals, growth = {}, 0
 
     def replace(found: re.Match[str]) -> str:
-        return same.get(found[0]) or same.get(found[0].lower().replace("’", "'"), found[0])
+        nonlocal growth
+        word = same.get(found[0]) or same.get(found[0].lower().replace("’", "'"), found[0])
+        if word != found[0]:
+            originals[found.start() + growth] = found[0]
+            growth += len(word) - len(found[0])
+        return word
 
-    text = _WORD.sub(replace, text)
-    return _POSSESSIVE.sub("'s", _ARTICLE.sub(r"\1", text))
+    return _WORD.sub(replace, _POSSESSIVE.sub("'s", _ARTICLE.sub(r"\1", text))), originals
 
 
 def _breaks(text: str) -> list[int]:
@@ -115,25 +142,24 @@ def _window(text: str, breaks: list[int], start: int, end: int) -> Range:
 
 
 @cache
-def _settings() -> dict:
-    return tomllib.loads((DATA / "portrayal" / "blinding.toml").read_text("utf-8"))
-
-
-@cache
 def _person_noun() -> re.Pattern[str]:
-    nouns = "|".join(_settings()["person_nouns"])
+    nouns = "|".join(settings()["person_nouns"])
     return re.compile(rf"(?:[ \xa0](?:{nouns})\b)+", re.IGNORECASE)
 
 
 @cache
-def _one_gender() -> dict[str, str]:
+def _one_gender(first: bool) -> dict[str, str]:
     """One word for each family of words that a gender swap exchanges: dad, mom and mum."""
-    families = [family.split() for family in _settings()["same_words"]]
-    with (DATA / "swaps" / "gender_pairs.csv").open(encoding="utf-8", newline="") as file:
-        for row in csv.DictReader(file):
-            families += [
-                [row[f"male{n}"].lower(), row[f"female{n}"].lower()] for n in ("", "_plural")
-            ]
+    families = [family.split() for family in settings()["same_words"]]
+    if first:
+        lines = read_words(DATA / "portrayal" / "first_pairs.txt")
+        families += [pair.split("/") for line in lines for pair in line.split()]
+    else:
+        families += [
+            [row[f"male{n}"].lower(), row[f"female{n}"].lower()]
+            for row in rows("gender_pairs.csv")
+            for n in ("", "_plural")
+        ]
     same: dict[str, str] = {}
     for words in filter(all, families):
         heads = [same.get(word, word) for word in words]
@@ -147,4 +173,4 @@ def _abbreviations() -> frozenset[str]:
     from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 
     listed = {word for word in TOKENIZER_EXCEPTIONS if word.endswith(".")}
-    return frozenset(listed.union(_settings()["abbreviations"]))
+    return frozenset(listed.union(settings()["abbreviations"]))

@@ -11,15 +11,15 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
+from ...errors import InputError
 from ...models.encoder import SMALL_ENCODER
-from ...models.portrayal import squared_error
-from ...models.trained_part import load_trained_part, save_trained_part
+from ...models.portrayal import FIRST_OUTPUTS, is_first, squared_error
+from ...models.trained_part import count_outputs, load_trained_part, save_trained_part
 from ..able_scorer.component import is_blank
-from ..able_scorer.labels import DIMENSIONS
 from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions
 from ..span_storage import set_spans
-from .record import Portrayal, portrayal_of, set_portrayal
+from .record import DIMENSIONS, Portrayal, portrayal_of, set_portrayal
 from .view import blind_docs
 
 DEFAULT_CONFIG = {
@@ -35,7 +35,7 @@ _BATCH = 2048
     "portrayal_scorer",
     default_config=DEFAULT_CONFIG,
     assigns=["doc._.portrayal", "span._.portrayal"],
-    default_score_weights={"portrayal_agency_r": 0.5, "portrayal_beliefs_r": 0.5},
+    default_score_weights={f"portrayal_{name}_r": 1.0 for name in DIMENSIONS},
 )
 def make_portrayal_scorer(
     nlp: Language, name: str, model: Model, weights: str | None, spans_key: str
@@ -75,7 +75,8 @@ class PortrayalScorer(PretrainedPipe):
         self._check_docs(docs)
         self._require_trained()
         views = []
-        for doc, view in zip(docs, blind_docs(docs, self.spans_key), strict=True):
+        blind = blind_docs(docs, self.spans_key, first=is_first(self.model))
+        for doc, view in zip(docs, blind, strict=True):
             sentences = view.sentences() if whole and not is_blank(doc.text) else []
             views.append((sentences, view.targets()))
         texts = [text for sentences, _ in views for text in sentences]
@@ -118,8 +119,11 @@ class PortrayalScorer(PretrainedPipe):
         rows = []
         for start in range(0, len(distinct), _BATCH):
             rows += to_numpy(self.model.predict(distinct[start : start + _BATCH])).tolist()
+        # A head starts at zero, and stays there if no label has its dimension.
+        has_warmth = self.model.get_ref("heads").get_param("W")[FIRST_OUTPUTS:].any()
+        names = DIMENSIONS if has_warmth else DIMENSIONS[:FIRST_OUTPUTS]
         return {
-            text: Portrayal(zip(DIMENSIONS, row, strict=True))
+            text: Portrayal(zip(names, row, strict=False))
             for text, row in zip(distinct, rows, strict=True)
         }
 
@@ -130,20 +134,29 @@ class PortrayalScorer(PretrainedPipe):
 
     def _learn(self, examples: list[Example], drop: float) -> float:
         # `drop` cannot reach the encoder, whose dropout is set in `transformer_config`.
-        rows = list(labelled([example.reference for example in examples], self.spans_key))
+        first = is_first(self.model)
+        rows = list(labelled([eg.reference for eg in examples], self.spans_key, first=first))
+        if first and any("warmth" in truth for _, truth in rows):
+            raise InputError(
+                f"{self.name} has weights from before warmth, which cannot learn it. Set weights "
+                f'to "{PACKAGED}" or null, or leave warmth out of the labels.'
+            )
         scores, backprop = self.model.begin_update([text for text, _ in rows])
-        truths = [[truth[name] for name in DIMENSIONS] for _, truth in rows]
+        truths = [[truth.get(name) for name in DIMENSIONS[: scores.shape[1]]] for _, truth in rows]
         loss, gradient = squared_error(self.model.ops, scores, truths)
         backprop(gradient)
         return loss
 
     def _load_weights(self, path: Path) -> None:
+        heads = self.model.get_ref("heads")
+        if not heads.has_dim("nO") and count_outputs(path) == FIRST_OUTPUTS:
+            heads.set_dim("nO", FIRST_OUTPUTS)
         load_trained_part(self.model, path)
 
 
-def labelled(docs: list[Doc], key: str) -> Iterator[tuple[str, Portrayal]]:
+def labelled(docs: list[Doc], key: str, *, first: bool = False) -> Iterator[tuple[str, Portrayal]]:
     """What the model sees of gold Docs, each with its label."""
-    for doc, view in zip(docs, blind_docs(docs, key), strict=True):
+    for doc, view in zip(docs, blind_docs(docs, key, first=first), strict=True):
         if truth := portrayal_of(doc):
             yield from ((sentence, truth) for sentence in view.sentences())
         for span, sentence in view.targets():
@@ -152,7 +165,9 @@ def labelled(docs: list[Doc], key: str) -> Iterator[tuple[str, Portrayal]]:
 
 
 def _pearson(pairs: list[tuple[Portrayal, Portrayal]], name: str) -> float | None:
-    known = [(guess[name], truth[name]) for guess, truth in pairs if truth[name] is not None]
+    known = [
+        (g[name], truth[name]) for g, truth in pairs if None not in (g.get(name), truth.get(name))
+    ]
     try:
         return correlation([guess for guess, _ in known], [truth for _, truth in known])
     except StatisticsError:
@@ -162,4 +177,4 @@ def _pearson(pairs: list[tuple[Portrayal, Portrayal]], name: str) -> float | Non
 def _mean(scores: list[Portrayal]) -> Portrayal | None:
     if not scores:
         return None
-    return Portrayal({name: fmean(score[name] for score in scores) for name in DIMENSIONS})
+    return Portrayal({name: fmean(score[name] for score in scores) for name in scores[0]})

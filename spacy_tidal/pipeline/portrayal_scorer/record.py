@@ -6,8 +6,9 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ...errors import InputError
-from ..able_scorer.labels import DIMENSIONS
 from ..span_storage import extension_key, values_within
+
+DIMENSIONS = ("agency", "beliefs", "warmth")
 
 
 class Portrayal(dict[str, Any]):
@@ -21,6 +22,11 @@ class Portrayal(dict[str, Any]):
     def beliefs(self) -> float:
         """Positive is conservative, traditional or religious."""
         return self["beliefs"]
+
+    @property
+    def warmth(self) -> float | None:
+        """From hostile to warm. None from weights that were not trained on it."""
+        return self.get("warmth")
 
 
 def portrayal_of(owner: Doc | Span) -> Portrayal | None:
@@ -38,11 +44,11 @@ def set_portrayal(owner: Doc | Span, scores: Mapping[str, float | None] | None) 
     given = {name: float(score) for name, score in scores.items() if score is not None}
     if not all(name in DIMENSIONS and -1 <= score <= 1 for name, score in given.items()):
         raise InputError(
-            f"The portrayal of {owner.text[:60]!r} is {dict(scores)}. Give agency and beliefs "
-            'from -1 to 1, as in {"agency": 0.5, "beliefs": 0.0}.'
+            f"The portrayal of {owner.text[:60]!r} is {dict(scores)}. Give agency, beliefs or "
+            'warmth from -1 to 1, as in {"agency": 0.5, "beliefs": 0.0}.'
         )
     owner.doc.user_data[extension_key(owner, "portrayal")] = {
-        name: given.get(name) for name in DIMENSIONS
+        name: given.get(name) for name in DIMENSIONS if name != "warmth" or name in given
     }
 
 

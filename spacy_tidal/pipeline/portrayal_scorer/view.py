@@ -18,6 +18,8 @@ Matches = list[list[Span]]
 # The disambiguator may keep "Black" and drop "white" in one and the same place, so what it drops
 # is masked too. Not so in these groups, whose other senses are wording: "paralysed", "poor work".
 _MEANINGFUL = ("DISABILITY", "AGE", "MIGRATION", "CLASS", "BODY")
+# Weights without warmth read the terms of these groups as wording.
+_LATER = ("MIGRATION", "CLASS", "BODY")
 
 
 class BlindDoc:
@@ -27,25 +29,37 @@ class BlindDoc:
     for some groups only. Where no detector ran, they are the ones to score.
     """
 
-    def __init__(self, doc: Doc, key: str, matches: Matches | None = None) -> None:
+    def __init__(
+        self, doc: Doc, key: str, matches: Matches | None = None, *, first: bool = False
+    ) -> None:
         found, rejected = matches or _default_matches([doc], key)[0]
         doubtful = [span for span in rejected if span.label_ not in _MEANINGFUL]
-        spans = mentions(doc, key) if key in doc.spans else found
-        self._own = [(span, term_range(span)) for span in spans if len(span)]
-        hidden = {term for _, term in self._own}.union(map(term_range, found + doubtful))
-        self._blind = BlindText(doc.text, hidden)
+        self._own = [
+            span for span in (mentions(doc, key) if key in doc.spans else found) if len(span)
+        ]
+        hidden = [*self._own, *found, *doubtful]
+        self._blind = self._wider = BlindText(doc.text, set(map(term_range, hidden)), first=first)
+        if first and any(span.label_ in _LATER for span in hidden):
+            known = {term_range(span) for span in hidden if span.label_ not in _LATER}
+            self._blind = BlindText(doc.text, known, first=True)
 
     def targets(self) -> list[tuple[Span, str]]:
-        """Each mention, with the masked sentence in which it is the target."""
-        return [(span, self._blind.around(start)) for span, (start, _) in self._own]
+        """Each mention, with the masked words in which it is the target."""
+        return [
+            (
+                span,
+                (self._wider if span.label_ in _LATER else self._blind).around(term_range(span)[0]),
+            )
+            for span in self._own
+        ]
 
     def sentences(self) -> list[str]:
         return self._blind.sentences()
 
 
-def blind_docs(docs: Sequence[Doc], key: str) -> list[BlindDoc]:
+def blind_docs(docs: Sequence[Doc], key: str, *, first: bool = False) -> list[BlindDoc]:
     pairs = zip(docs, _default_matches(docs, key), strict=True)
-    return [BlindDoc(doc, key, matches) for doc, matches in pairs]
+    return [BlindDoc(doc, key, matches, first=first) for doc, matches in pairs]
 
 
 def _default_matches(docs: Sequence[Doc], key: str) -> list[Matches]:
