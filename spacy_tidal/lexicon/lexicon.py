@@ -20,8 +20,10 @@ _Part = Union[str, PathLike[str], "Lexicon"]
 LexiconSource = _Part | Sequence[_Part] | None
 
 # A term with senses in several files takes its label from the earliest.
-_DEFAULT_FILES = ("religion", "sogiesc", "nationality", "race", "ethnicity", "disability", "age")
-_DEFAULT_FILES += ("migration", "class", "body")
+_DEFAULT_FILES = (
+    *("religion", "sogiesc", "nationality", "race", "ethnicity"),
+    *("disability", "age", "migration", "class", "body"),
+)
 # What names a packaged lexicon, where any other string is a file
 PACKAGED_LEXICONS = ("default", "roles")
 _PHRASES = ("possessive", "compound")
