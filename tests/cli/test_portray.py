@@ -120,7 +120,7 @@ def test_whole_documents_give_trends_words_and_plots(tmp_path, monkeypatch, caps
         write(["date", "author", "party", "sentence", "text"])
         for i in range(24):
             weak, strong = ["Sikhs are helpless. "] * (24 - i), ["Sikhs are brilliant. "] * i
-            text = "".join([*weak, *strong, "Merry Danes sang. ", "It rained. " * (i % 5)])
+            text = "".join([*weak, *strong, "Calm Danes sang. ", "It rained. " * (i % 5)])
             write([f"03/04/{2000 + i}", f"author {i // 2}", "ab"[i // 2 % 2], i, text])
     flags = "--time date --by party --unit author --min-size 5 --no-stereotype --bin 10 "
     flags += "--json a.json --trends t.csv --words w.csv --mentions m.csv --plots plots"
@@ -139,10 +139,10 @@ def test_whole_documents_give_trends_words_and_plots(tmp_path, monkeypatch, caps
         ("2010–2019", "240"),
         ("2020–2023", "96"),
     ]
-    assert ("danish", "merry") in [(row["subgroup"], row["word"]) for row in read_csv(Path("w.csv"))]
+    assert ("danish", "calm") in [(row["subgroup"], row["word"]) for row in read_csv(Path("w.csv"))]
     last = read_csv(Path("m.csv"))[-1]
     assert (last["sentence"], last["author"], last["input_sentence"]) == (
-        "Merry Danes sang.",
+        "Calm Danes sang.",
         "author 11",
         "23",
     )
