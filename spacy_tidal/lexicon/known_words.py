@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import numpy
-
 from ..resources import DATA
 
 KNOWN_WORDS = DATA / "spelling" / "known_words.npy"
@@ -26,6 +24,8 @@ def level(word: str) -> int:
 
 def save_levels(levels: Mapping[str, int]) -> None:
     """Each word is stored as a hash, with its level in the lowest bits."""
+    import numpy
+
     rows = {
         _key(word): _key(word) | levels[word] for word in sorted(levels, key=levels.__getitem__)
     }
@@ -39,5 +39,7 @@ def _key(word: str) -> int:
 @cache
 def _table() -> tuple[memoryview, memoryview]:
     """The sorted rows, and where those with each value of the top 16 bits start."""
+    import numpy  # not before, so that looking up a term starts quickly
+
     rows = numpy.load(KNOWN_WORDS).astype("uint32")
     return rows.data, numpy.bincount((rows >> 16) + 1, minlength=(1 << 16) + 1).cumsum().data

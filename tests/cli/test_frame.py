@@ -39,7 +39,7 @@ def test_version(capsys):
 @pytest.mark.parametrize(
     "flags",
     [
-        ["--score-column", "a", "--score-column=b"],
+        ["--weight-column", "a", "--weight-column=b"],
         ["-o", "a.html", "--output", "b.html"],
         ["--threshold", "0.2", "--threshold", "0.9"],
     ],

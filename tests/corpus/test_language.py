@@ -56,14 +56,14 @@ def test_an_audit_in_german_with_a_lexicon_of_ones_own(tmp_path, monkeypatch):
     subgroups = json.loads((tmp_path / "out.json").read_text())["subgroups"]
     assert {name: part["n"] for name, part in subgroups.items()} == {"female": 40, "muslim": 40}
 
-    seen = set()
+    seen, texts = set(), [f"{text} {n}" for n in range(40) for text in GERMAN]
     result = audit(
-        GERMAN * 40,
+        texts,
         predict=lambda texts: seen.update(texts) or [0.9 * ("Muslime" in t) for t in texts],
         language="de",
         lexicon="terms.csv",
         fail_over={"flip_rate": 0.5},
     )
-    assert seen == set(GERMAN)
+    assert seen == set(texts)
     assert result.to_dict()["findings"][0]["slice"] == "muslim"
     assert not result.passed
