@@ -76,9 +76,10 @@ commands:
     outputs_no_cache: ["packages/en_tidal-${vars.package_version}"]
 
   - name: ship-able
-    help: Train ABLE on every target, and replace the packaged weights
+    help: Train ABLE on every target and on texts that name no group, and replace the packaged weights
     script:
-      - python -m spacy train configs/able_small.cfg --output training/able_all --paths.train corpus/able/all.spacy --paths.dev corpus/able/test.spacy --gpu-id ${vars.gpu}
+      - python -m scripts.able.prepare "${vars.data}" corpus/able_packaged --config configs/able_packaged.cfg --group-scores "${vars.group_scores}"
+      - python -m spacy train configs/able_packaged.cfg --output training/able_all --paths.train corpus/able_packaged/all.spacy --paths.dev corpus/able_packaged/test.spacy --gpu-id ${vars.gpu}
       - python -m scripts.common.export_weights training/able_all/model-last able_scorer spacy_tidal/data/weights/able.npz
 
   - name: word-tables

@@ -15,9 +15,9 @@ from thinc.api import Config
 
 from spacy_tidal.errors import InputError
 
-from .dataset import GROUP_SCORES, AbRow, Labeller, split_by_target, with_seed_words
+from .dataset import GROUP_SCORES, AbRow, Labeller, split_by_target
 from .finetuning import Item, Recipe, finetune, sample
-from .prepare import read_ab_rows, read_labeller
+from .prepare import read_ab_rows, read_labeller, training_rows
 from .runs import cached, fingerprint, read_config, train_able
 
 HERE = Path(__file__).parent
@@ -61,7 +61,7 @@ class Study:
         return split_by_target(self.rows, seed)
 
     def training_rows(self, split: int) -> list[AbRow]:
-        return with_seed_words(self.split(split)[0], self.labeller)
+        return training_rows(self.split(split)[0], self.data, self.labeller, self.config())
 
     def thin(self, rows: Sequence[AbRow]) -> list[AbRow]:
         """As many sentences of each target as the scale measures on."""

@@ -40,6 +40,11 @@ def test_the_packaged_model_has_learnt_its_labels(able):
     assert (DATA / "weights" / "able.npz").stat().st_size <= 12e6
 
 
+def test_a_text_about_no_one_scores_0(able):
+    for doc in able.pipe(["The kettle boils in a minute.", "2048", "Click here to see the map."]):
+        assert (doc._.agency, doc._.beliefs) == pytest.approx((0, 0), abs=0.2)
+
+
 def test_words_decide_where_the_group_has_no_score(able):
     high, low = able("My sister is smart.")._.agency, able("My sister is lazy.")._.agency
     assert high > 0 > low
