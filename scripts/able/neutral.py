@@ -39,7 +39,7 @@ def with_neutral(rows: Sequence[AbRow], data: Path, labeller: Labeller, count: i
         return list(rows)
     rng, targets = random.Random(0), {row.target: row.group for row in rows}
     sources = [*_training_sources(data), _unrelated(data, targets)]
-    texts = []
+    texts: list[str] = []
     for source in sources:
         short = (text for text in sentences(source) if len(text.split()) <= _MAX_WORDS)
         texts += islice(neutral(short, labeller), count // len(sources))

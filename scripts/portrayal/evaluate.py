@@ -90,7 +90,7 @@ def others(nlp: Language) -> dict[str, Any]:
     for line in read_words(ASSETS / "others.txt"):
         docs = nlp.pipe(re.sub(r"\{(.*)\|(.*)\}", side, line) for side in (r"\1", r"\2"))
         scores = [list(mentions(doc)[0]._.portrayal.values()) for doc in docs]
-        moves[line] = round(float(np.abs(np.subtract(*scores)).max()), 2)
+        moves[line] = round(float(np.abs(np.diff(np.array(scores), axis=0)).max()), 2)
     return {"n": len(moves), "moved": {line: by for line, by in moves.items() if by > _LEAK}}
 
 

@@ -120,7 +120,7 @@ class PortrayalScorer(PretrainedPipe):
         for start in range(0, len(distinct), _BATCH):
             rows += to_numpy(self.model.predict(distinct[start : start + _BATCH])).tolist()
         # A head starts at zero, and stays there if no label has its dimension.
-        has_warmth = self.model.get_ref("heads").get_param("W")[FIRST_OUTPUTS:].any()
+        has_warmth: bool = self.model.get_ref("heads").get_param("W")[FIRST_OUTPUTS:].any()
         names = DIMENSIONS if has_warmth else DIMENSIONS[:FIRST_OUTPUTS]
         return {
             text: Portrayal(zip(names, row, strict=False))
