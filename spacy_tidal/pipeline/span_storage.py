@@ -56,12 +56,13 @@ def values_within(span: Span, name: str) -> list[Any]:
     return [stored[key] for key in sorted(inside)]
 
 
-def aligned_spans(group: Any) -> list[Span]:
-    """The spans of a group, after mending the group if it needs it.
+def aligned_spans(group: Any, *, is_fresh: bool = False) -> list[Span]:
+    """The spans of a group, after mending the group if it needs it. A fresh one cannot.
 
     Where a term comes several times in one token, `span.id` counts its spans from 0.
     """
-    spans = [_sound_span(group, index) for index in range(len(group))]
+    read = _span_at if is_fresh else _sound_span
+    spans = [read(group, index) for index in range(len(group))]
     if any(span is None for span in spans):
         for index, stored in enumerate(srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]):
             span_id, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)

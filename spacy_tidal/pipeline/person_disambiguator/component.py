@@ -21,7 +21,7 @@ from ..mentions import (
     with_reason,
 )
 from ..one_group import narrow
-from ..span_storage import group_of, is_made_by, set_spans
+from ..span_storage import aligned_spans, group_of, is_made_by, set_spans
 from .context_method import ContextMethod
 from .parse_method import ParseMethod
 from .verdicts import Doubt, Method
@@ -84,7 +84,9 @@ class PersonDisambiguator(Member, Stored, BatchedPipe):
             self._method.check(doc)
             if group_of(doc, key) is None:
                 set_spans(doc, key, [])
-            spans, before = mentions(doc, self.spans_key), len(doubts) + len(shared)
+            is_fresh = is_made_by(doc, self.spans_key, "matcher")
+            spans = aligned_spans(group_of(doc, self.spans_key), is_fresh=is_fresh)
+            before = len(doubts) + len(shared)
             for span in spans:
                 identity = read_record(span.label_, span.kb_id_)
                 if identity.ambiguous:
