@@ -52,9 +52,9 @@ def labelled_texts(data: Path, texts: list[Text]) -> list[Labelled]:
     return [*_real(texts), *_written(), *_semcor(data)]
 
 
-def drills(name: str = "drills") -> Iterator[Labelled]:
+def drills() -> Iterator[Labelled]:
     """Contrasts that the small models miss. They count as real text."""
-    for line in read_words(ASSETS / f"{name}.txt"):
+    for line in read_words(ASSETS / "drills.txt"):
         for parts in product(*(part.split("|") for part in re.split("[{}]", line))):
             yield Labelled("drill", *unmark("".join(parts)), False)
 
@@ -70,9 +70,8 @@ def unmark(line: str) -> tuple[str, dict[tuple[int, int], bool]]:
 
 def _real(texts: list[Text]) -> Iterator[Labelled]:
     labels: dict[str, dict[tuple[int, int], bool]] = defaultdict(dict)
-    for name in ("labels.csv", "labels_formal.csv", "labels_groups.csv"):
-        for row in read_rows(ASSETS, name):
-            labels[row["text"]][int(row["start"]), int(row["end"])] = row["mention"] == "1"
+    for row in read_rows(ASSETS, "labels.csv"):
+        labels[row["text"]][int(row["start"]), int(row["end"])] = row["mention"] == "1"
     for found in texts:
         if found.key in labels:
             yield Labelled("real", found.text, labels[found.key], is_tenth(found.key))

@@ -114,7 +114,7 @@ def main(
     table = WordTable.packaged()
     terms, texts = Terms(table), [text for path in corpora for text in read_corpus(path)]
     free = [text for text in texts if not text.is_validation]
-    free += [*drills(), *drills("drills_context")]
+    free += drills()
     train = featurize([t for t in free for _ in range(_REPEATS.get(t.source, 1))], table, terms)
     network = fit(train, table, terms, epochs, seed)
     model = ContextModel(network.export(list(terms.rows)))
