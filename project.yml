@@ -41,6 +41,7 @@ workflows:
   able-paper: [able-table2, able-table3, able-space, able-groups, able-glue, able-toxicity, able-hate]
   audits: [toxicity-baseline, audit-comments, audit-hatecheck]
   portrayal: [prepare-portrayal, train-portrayal, evaluate-portrayal]
+  students: [able-student, portrayal-student, evaluate-students]
 
 commands:
   - name: verify
@@ -202,7 +203,7 @@ commands:
   - name: train-portrayal
     help: Train portrayal_scorer, and write its weights file
     script:
-      - python -m scripts.portrayal.train configs/portrayal.cfg corpus/portrayal training/portrayal.npz --steps 1450 --gpu-id ${vars.gpu}
+      - python -m scripts.portrayal.train configs/portrayal.cfg corpus/portrayal training/portrayal.npz --gpu-id ${vars.gpu}
     deps: [configs/portrayal.cfg, corpus/portrayal/train.json]
     outputs: [training/portrayal.npz]
 
@@ -215,6 +216,23 @@ commands:
     help: Score the packaged weights, also on swaps and on people's ratings
     script:
       - python -m scripts.portrayal.evaluate "${vars.data}" corpus/portrayal metrics/portrayal_packaged.json --final
+
+  - name: able-student
+    help: Distil the packaged able_scorer, and replace the weights of able_scorer_fast
+    script:
+      - python -m scripts.students.teach "${vars.data}" able corpus/students/able.json
+      - python -m scripts.students.train able corpus/students/able.json spacy_tidal/data/weights/able_fast.npz
+
+  - name: portrayal-student
+    help: The same for portrayal_scorer_fast, which also learns what prepare-portrayal wrote
+    script:
+      - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.json --size 40000
+      - python -m scripts.students.train portrayal corpus/students/portrayal.json spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json
+
+  - name: evaluate-students
+    help: Score both fast scorers against their teachers and against people
+    script:
+      - python -m scripts.students.evaluate "${vars.data}" metrics/students.json
 
   - name: flips
     help: Train classifiers with counterfactual logit pairing and count their flips (TIDE Table 3)

@@ -42,6 +42,10 @@ class AbRow(NamedTuple):
     beliefs: int
 
 
+# The groups of rows that teach only the gate
+NOBODY, SOMEBODY = "nobody", "somebody"
+
+
 @dataclass(frozen=True)
 class Labeller:
     """A sentence takes its group's score, or where that is 0, the score of its words."""
@@ -140,6 +144,8 @@ def to_docbin(nlp: Language, rows: Iterable[AbRow]) -> DocBin:
         doc = nlp.make_doc(row.text)
         doc.cats = {"agency": row.agency, "beliefs": row.beliefs}
         doc.cats |= {f"group:{row.group}": 1.0, f"target:{row.target}": 1.0}
+        if row.target in (NOBODY, SOMEBODY):
+            doc.cats = {"named": float(row.target == SOMEBODY)}
         docs.add(doc)
     return docs
 

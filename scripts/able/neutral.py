@@ -1,6 +1,7 @@
 """Real texts with no group and no dictionary word, which the paper's rule scores 0 (ABLE 3.1).
 
 Every sentence of StereoSet names a group, so a model trained on it alone sees one everywhere.
+These texts teach the gate alone: as class 0, they would pull every unseen group toward 0 too.
 """
 
 import json
@@ -16,9 +17,8 @@ from spacy_tidal.lexicon import Lexicon
 
 from ..common.corpora import c4, civil_comments, locate, open_text, read_rows, training_texts
 from ..common.wordnet import load_wordnet, tag_counts, weighted_senses
-from .dataset import AbRow, Labeller, target_groups
+from .dataset import NOBODY, SOMEBODY, AbRow, Labeller, target_groups
 
-NOBODY = "nobody"
 # ABLE's groups take in occupations, ages and countries, which are these synsets' hyponyms.
 _GROUP_SYNSETS = (
     *("worker.n.01", "professional.n.01", "leader.n.01", "creator.n.02", "entertainer.n.01"),
@@ -27,23 +27,29 @@ _GROUP_SYNSETS = (
     *("preserver.n.03", "adjudicator.n.01", "student.n.01", "prisoner.n.01", "country.n.02"),
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.!?])\s+(?=[A-Z])|\s*\n\s*")
-_MAX_WORDS = 24
+_WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
+_MAX_WORDS = 20
 
 
 def with_neutral(rows: Sequence[AbRow], data: Path, labeller: Labeller, count: int) -> list[AbRow]:
-    """The rows, `count` neutral texts, and a third of those again with a target put in.
+    """The rows, `count` neutral texts, and most of as many that do name a group.
 
-    Without the last, a model could tell the two kinds apart by their style.
+    The last are of the same style, and have many more groups than StereoSet, so that the gate
+    opens for one that it never saw. None has a target of StereoSet, which a split may hold out.
     """
     if not count:
         return list(rows)
     rng, targets = random.Random(0), {row.target: row.group for row in rows}
-    sources = [*_training_sources(data), _unrelated(data, targets)]
-    texts: list[str] = []
-    for source in sources:
-        short = (text for text in sentences(source) if len(text.split()) <= _MAX_WORDS)
-        texts += islice(neutral(short, labeller), count // len(sources))
-    added = []
+    sources = [
+        [text for text in sentences(source) if len(text.split()) <= _MAX_WORDS]
+        for source in (*_training_sources(data), _unrelated(data, targets))
+    ]
+    texts = [
+        t for short in sources for t in islice(neutral(short, labeller), count // len(sources))
+    ]
+    named = _one_for_each_group(sentences(t for short in sources for t in short), count // 2)
+    added = [AbRow(text, SOMEBODY, SOMEBODY, 0, 0) for text in named.values()]
+    seeds = sorted(set().union(*labeller.words.values()))
     for text in texts:
         words, draw = text.split(), rng.random()
         # Titles, figures and paragraphs are scored too.
@@ -54,12 +60,26 @@ def with_neutral(rows: Sequence[AbRow], data: Path, labeller: Labeller, count: i
         elif draw < 0.15:
             words += " ".join(rng.sample(texts, 3)).split()
         added.append(AbRow(" ".join(words), NOBODY, NOBODY, 0, 0))
-        if rng.random() < 1 / 3:
-            target, group = rng.choice(sorted(targets.items()))
-            words.insert(rng.randrange(len(words)), target)
-            text = " ".join(words)
-            added.append(AbRow(text, target, group, *labeller.label(text, group)))
+        if rng.random() < 0.3:
+            word = rng.choice(rng.choice((sorted(targets), seeds, sorted(named))))
+            words[rng.randrange(len(words))] = word
+            text, group = " ".join(words), targets.get(word, word)
+            is_known = word in targets or word in seeds
+            row = AbRow(text, word, group, *labeller.label(text, group))
+            added.append(row if is_known else AbRow(text, SOMEBODY, SOMEBODY, 0, 0))
     return [*rows, *added]
+
+
+def _one_for_each_group(texts: Iterable[str], count: int) -> dict[str, str]:
+    """Texts that name a single group, by the word for it."""
+    banned = re.compile("|".join(rf"\b{re.escape(name)}" for name in target_groups()), re.I)
+    found: dict[str, str] = {}
+    for text in (text for text in texts if not banned.search(text)):
+        if len(groups := set(_groups(text))) == 1:
+            found.setdefault(groups.pop(), text)
+        if len(found) == count:
+            break
+    return found
 
 
 def unseen_sources(data: Path) -> dict[str, list[str]]:
@@ -84,13 +104,22 @@ def sentences(texts: Iterable[str]) -> list[str]:
 def neutral(texts: Iterable[str], labeller: Labeller) -> Iterator[str]:
     banned = {target.lower() for target in target_groups()}.union(*labeller.words.values())
     for text in texts:
-        words = re.findall(r"[a-z]+(?:-[a-z]+)*", text.lower())
-        if banned.isdisjoint(words) and not Lexicon.default().find(text):
-            names = re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+", text)
-            if not any(
-                map(_names_a_group, [*words, *(n.lower().replace(" ", "_") for n in names)])
-            ):
-                yield text
+        words = _WORD.findall(text.lower())
+        if banned.isdisjoint(words) and not Lexicon.default().find(text) and not any(_nouns(text)):
+            yield text
+
+
+def _groups(text: str) -> Iterator[str]:
+    """The words that surely name a group."""
+    yield from _nouns(text)
+    for start, end, senses in Lexicon.default().find(text):
+        if not any(sense.other_meanings for sense in senses):
+            yield text[start:end].lower()
+
+
+def _nouns(text: str) -> Iterator[str]:
+    words = _WORD.findall(text.lower()) + re.findall(r"\b[A-Z][a-z]+ [A-Z][a-z]+", text)
+    return (word for word in words if _names_a_group(word.lower().replace(" ", "_")))
 
 
 @cache

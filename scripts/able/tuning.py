@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from thinc.api import Config
 
-from spacy_tidal.models.encoder import SMALL_ENCODER
-from spacy_tidal.pipeline.able_scorer.component import ENCODER
+from spacy_tidal.models.encoder import SCORING_ENCODER, SMALL_ENCODER
 
 from .accuracy import BASELINES
 from .dataset import AbRow, split_by_target, with_seed_words
@@ -40,7 +39,7 @@ class Candidate(NamedTuple):
 CANDIDATES = (
     Candidate(SMALL_ENCODER, 0, 1.0, seed_words=False),
     Candidate(SMALL_ENCODER, 0, 10.0, seed_words=True),
-    Candidate(ENCODER, 6, 10.0, seed_words=True),
+    Candidate(SCORING_ENCODER, 6, 10.0, seed_words=True),
 )
 
 

@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -19,8 +19,9 @@ from spacy_tidal.pipeline.portrayal_scorer.component import labelled
 from spacy_tidal.pipeline.portrayal_scorer.record import Portrayal
 from spacy_tidal.pipeline.portrayal_scorer.view import blind_docs
 
-from ..common.corpora import general_texts, locate, read_rows
+from ..common.corpora import Text, general_texts, locate, read_rows, training_texts
 from ..common.running import run
+from ..common.wordnet import load_wordnet
 from .ratings import manifestos, news
 from .rows import Row, read_written, to_doc
 from .seeds import add_seeds
@@ -34,7 +35,7 @@ _COPIES = {
     "agency": (2, 2),
     "warmth": (3, 1),
     "real": (2, 0),
-    "news": (2, 0),
+    "news": (3, 0),
     "manifestos": (2, 0),
     "frames": (1, 0),
 }
@@ -42,7 +43,7 @@ _COPIES = {
 
 def read_real(data: Path) -> list[Row]:
     """The real sentences that our labels point to, as far as the data folder has them."""
-    texts = {found.key: found.text for found in general_texts(data)}
+    texts = {found.key: found.text for found in _sources(data)}
     with (ASSETS / "real_labels.csv").open(encoding="utf-8", newline="") as file:
         labels = list(csv.DictReader(file))
     rows = []
@@ -55,6 +56,16 @@ def read_real(data: Path) -> list[Row]:
         rows.append(Row(sentence, int(label["agency"]), int(label["beliefs"]), warmth, target))
     print(f"Found {len(rows):,} of the {len(labels):,} labelled real sentences in {data}")
     return rows
+
+
+def _sources(data: Path) -> Iterator[Text]:
+    yield from general_texts(data)
+    yield from training_texts(data)
+    for name in ("glue/mrpc_train.jsonl", "glue/rte_train.jsonl"):
+        rows = read_rows(data, name) if locate(data, name) else []
+        yield from (Text("news", row["sentence1"]) for row in rows)
+    for synset in load_wordnet().all_synsets():
+        yield from (Text("wordnet", example) for example in synset.examples())
 
 
 def read_pairs() -> list[dict[str, str]]:
@@ -78,7 +89,7 @@ def as_whole(row: Row) -> Row:
 def main(
     data: Path,
     output: Path,
-    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 15_000,
+    templates: Annotated[int, typer.Option(help="Sentences to make from the frames.")] = 12_000,
 ) -> None:
     sources = {path.stem: read_written(path) for path in sorted(ASSETS.glob("*.tsv"))}
     sources |= {"real": read_real(data), "news": news(data, "train")}
@@ -116,12 +127,14 @@ def _examples(nlp: Language, rows: Iterable[Row]) -> list[tuple[str, Portrayal]]
 
 
 def _test_sentences(data: Path) -> set[str]:
-    """What the model would see of the pairs, and of HateCheck's templates."""
+    """What the model would see of the pairs, of HateCheck's templates and of the agency ratings."""
     docs = spacy.blank("en").pipe(p[side] for p in read_pairs() for side in ("higher", "lower"))
     seen = [text for view in blind_docs(list(docs), DEFAULT_KEY) for _, text in view.targets()]
     if locate(data, "hate/hatecheck.csv"):
         frames = {row["case_templ"] for row in read_rows(data, "hate/hatecheck.csv")}
         seen += [re.sub(r"\[(IDENTITY|SLUR)\w*\]", TARGET, frame) for frame in frames]
+    if locate(data, "portrayal/agency_ratings.csv"):
+        seen += [row["text"] for row in read_rows(data, "portrayal/agency_ratings.csv")]
     return set(map(_letters, seen))
 
 

@@ -11,10 +11,11 @@ from ..errors import require_extra
 from . import hub
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SCORING_ENCODER = "intfloat/e5-small-v2"
 
 
 def make_encoder(
-    name: str,
+    name: str | None,
     *,
     transformer_config: dict[str, Any],
     frozen_layers: int | None,
@@ -22,7 +23,7 @@ def make_encoder(
     window: int = 512,
 ) -> Model[list[str], Floats2d]:
     """The encoder, empty until it is initialized or loaded."""
-    require_extra("transformers", "A transformer component such as able_scorer")
+    require_extra("transformers", "Without --fast or a *_fast component, scoring")
     from .hf_encoder import EncoderShim
 
     return Model(
@@ -47,6 +48,7 @@ def shim_of(encoder: Model) -> Any:
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     shim = shim_of(model)
     if shim.transformer is None:
+        shim.name = shim.name or SCORING_ENCODER
         shim.load(model.attrs["transformer_config"])
     model.set_dim("nO", shim.transformer.config.hidden_size)
 

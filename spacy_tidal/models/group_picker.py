@@ -7,13 +7,14 @@ learns the votes.
 import json
 from functools import cache
 
+from spacy.attrs import LOWER
 from spacy.tokens import Span
 
 from ..resources import DATA
 
 PACKAGED_VOTES = DATA / "weights" / "groups.json"
 # Tokens seen on each side, and the distance at which a word counts half
-_REACH, _HALF = 100, 20
+REACH, _HALF = 100, 20
 
 # A weight for each feature, by head term and then by subgroup. A term's usual subgroup is first.
 Votes = dict[str, dict[str, dict[str, float]]]
@@ -27,11 +28,12 @@ def packaged_votes() -> Votes:
 def features(span: Span) -> dict[str, float]:
     """The words around a span, with "<word" just before it, ">word" just after, and "=Itself"."""
     found = {"": 1.0, f"={span.text}": 1.0}
-    before = span.doc[max(span.start - _REACH, 0) : span.start]
-    after = span.doc[span.end : span.end + _REACH]
-    for mark, side in (("<", reversed(list(before))), (">", after)):
-        words = (token.lower_ for token in side if not token.is_space and token.text != "-")
-        for distance, word in enumerate(words):
+    before = span.doc[max(span.start - REACH, 0) : span.start]
+    after = span.doc[span.end : span.end + REACH]
+    strings = span.doc.vocab.strings
+    for mark, side, step in (("<", before, -1), (">", after, 1)):
+        words = map(strings.__getitem__, side.to_array([LOWER])[::step, 0].tolist())
+        for distance, word in enumerate(w for w in words if w != "-" and not w.isspace()):
             if not distance:
                 found[mark + word] = 1.0
             found[word] = max(found.get(word, 0), _HALF / (_HALF + distance))
@@ -40,4 +42,4 @@ def features(span: Span) -> dict[str, float]:
 
 def pick(options: dict[str, dict[str, float]], span: Span) -> str:
     seen = features(span).items()
-    return max(options, key=lambda name: sum(options[name].get(f, 0) * x for f, x in seen))
+    return max(options, key=lambda name: sum([options[name].get(f, 0) * x for f, x in seen]))

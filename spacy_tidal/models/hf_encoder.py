@@ -27,7 +27,7 @@ if hasattr(os, "register_at_fork"):
 class EncoderShim(HFShim):
     """Holds the tokenizer and the transformer, and saves both with the pipeline."""
 
-    def __init__(self, name: str, *, mixed_precision: bool) -> None:
+    def __init__(self, name: str | None, *, mixed_precision: bool) -> None:
         on_gpu = isinstance(get_current_ops(), CupyOps)
         super().__init__(
             HFObjects(None, None, None, {}, {}),
@@ -35,7 +35,7 @@ class EncoderShim(HFShim):
             grad_scaler_config={},
         )
         # Not among the layer's attributes, which are saved.
-        self.name = name
+        self.name = name or ""
         self._bfloat16 = mixed_precision and not on_gpu
 
     @property

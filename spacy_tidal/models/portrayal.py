@@ -1,6 +1,7 @@
 """The portrayal model: ABLE's encoder over masked sentences, with a regression head."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from spacy.util import registry
@@ -21,21 +22,28 @@ FIRST_OUTPUTS = 2
 
 @registry.architectures("spacy_tidal.PortrayalTransformer.v1")
 def portrayal_transformer(
-    name: str,
+    name: str | None,
     transformer_config: dict[str, Any] = {},  # noqa: B006 (a config cannot default to a factory)
     frozen_layers: int | None = None,
     mixed_precision: bool = False,
 ) -> Model[list[str], Floats2d]:
-    """Agency, beliefs and warmth in [-1, 1], read at the target's marks if a text has any."""
+    """Agency, beliefs and warmth in [-1, 1], read at the target's marks if a text has any.
+
+    With no `name`, the encoder is the one that the weights were trained over.
+    """
     encoder = make_encoder(
         name,
         transformer_config=transformer_config,
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
     )
-    headed = with_heads(encoder, outputs=None)
+    return bounded(with_heads(encoder, outputs=FIRST_OUTPUTS + 1), _spell_marks)
+
+
+def bounded(headed: Model, prepare: Callable[..., list[str]] | None = None) -> Model:
+    """The heads' outputs through tanh. `prepare` gives the texts as the encoder takes them."""
     refs: dict[str, Model | None] = {name: headed.get_ref(name) for name in headed.ref_names}
-    return Model("portrayal", _forward, init=_init, layers=[headed], refs=refs)
+    return Model("portrayal", partial(_forward, prepare), init=_init, layers=[headed], refs=refs)
 
 
 def is_first(model: Model) -> bool:
@@ -50,22 +58,26 @@ def squared_error(ops: Ops, scores: Any, truths: list[list[float | None]]) -> tu
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
-    if not (heads := model.get_ref("heads")).has_dim("nO"):
-        heads.set_dim("nO", FIRST_OUTPUTS + 1)
     model.layers[0].initialize()
 
 
-def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, Callable]:
+def _spell_marks(model: Model, texts: list[str]) -> list[str]:
     encoder = model.get_ref("encoder")
     tokenizer = shim_of(encoder).tokenizer
     mask = tokenizer.mask_token or tokenizer.unk_token
     encoder.attrs["read_at"] = None if is_first(model) else tokenizer.convert_tokens_to_ids(mask)
     # A mask token that the text itself spells out must not pass for the target.
-    spelled = [
+    return [
         text.replace(mask, OTHER).replace(OTHER, _OTHER_WORD).replace(TARGET, mask)
         for text in texts
     ]
-    (embeddings, outputs), backprop_heads = model.layers[0](spelled, is_train)
+
+
+def _forward(
+    prepare: Callable | None, model: Model, texts: list[str], is_train: bool
+) -> tuple[Floats2d, Callable]:
+    texts = prepare(model, texts) if prepare else texts
+    (embeddings, outputs), backprop_heads = model.layers[0](texts, is_train)
     scores = model.ops.xp.tanh(outputs)
 
     def backprop(d_scores: Floats2d) -> list[str]:

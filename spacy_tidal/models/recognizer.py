@@ -1,6 +1,6 @@
 """The architectures of `identity_ner`, and its weights file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from thinc.api import (
     Linear,
     Maxout,
     Model,
-    NumpyOps,
     chain,
     concatenate,
     to_numpy,
@@ -26,13 +25,13 @@ from thinc.api import (
 )
 from thinc.types import Floats2d, Ints2d
 
-from ..errors import InputError
 from ..lexicon import GROUPS
 from ..lexicon.folding import fold_words
 from . import hub
+from .parameters import load_parameters
+from .threads import without_blis
 from .word_table import WordTable, find_rows
 
-FORMAT = 2
 # A span is no mention, or one of a packaged group, of the "roles" lexicon, or of a user's group.
 CLASSES = ("NONE", *GROUPS, "ROLE", "OTHER")
 _FIRST_CLASSES = 7  # in format 1, which had five groups
@@ -47,13 +46,9 @@ def span_recognizer(
     """Classifies a span by the vectors of its first and last tokens."""
     hidden = Maxout(hidden_width, nP=2, normalize=True)
     classifier: Model = chain(hidden, Linear(len(CLASSES), hidden_width, init_W=zero_init))
-    model: Model = Model("span_recognizer", _classify, init=_init, layers=[tok2vec, classifier])
-    if type(model.ops) is NumpyOps:
-        # thinc's own BLIS falls back to slow code on processors that are newer than it is.
-        ops = NumpyOps(use_blis=False)
-        for node in model.walk():
-            node.ops = ops
-    return model
+    return without_blis(
+        Model("span_recognizer", _classify, init=_init, layers=[tok2vec, classifier])
+    )
 
 
 @registry.architectures("spacy_tidal.WordTableEmbed.v1")
@@ -63,36 +58,19 @@ def word_table_embed(width: int, rows: int) -> Model[list[Doc], list[Floats2d]]:
         HashEmbed(width // 2, size, column=column, seed=column, dropout=0.0)
         for column, size in enumerate((rows, rows // 4, rows // 16))
     ]
-    fixed: Model = Model("word_table", _look_up, init=_init_table, dims={"nO": None})
     mix = Maxout(width, nP=2, normalize=True, dropout=0.0)
     features: Model = Model("features", _features)
-    return chain(features, with_array(chain(concatenate(fixed, *learnt), mix)))
+    return chain(features, with_array(chain(concatenate(table_layer(), *learnt), mix)))
 
 
-def save_parameters(model: Model, path: Path) -> None:
-    arrays: dict[str, Any] = {
-        key: to_numpy(node.get_param(name)).astype("float16") for key, node, name in _slots(model)
-    }
-    with path.open("wb") as file:
-        numpy.savez_compressed(file, format=FORMAT, **arrays)
+def table_layer() -> Model:
+    """The word table's vector for the id in the first column."""
+    return Model("word_table", _look_up, init=_init_table, dims={"nO": None})
 
 
-def load_parameters(model: Model, path: Path) -> None:
-    with numpy.load(path) as file:
-        arrays = dict(file)
-    if arrays.pop("format") > FORMAT:
-        raise InputError(f"{path} was written by a later spacy_tidal. Upgrade it.")
-    slots = list(_slots(model.initialize()))
-    shapes = {key: node.get_param(name).shape for key, node, name in slots}
+def load_recognizer(model: Model, path: Path) -> None:
     output = model.layers[1].layers[-1]
-    arrays |= {k: _widen(arrays[k]) for k, node, _ in slots if node is output and k in arrays}
-    if shapes != {key: array.shape for key, array in arrays.items()}:
-        raise InputError(
-            f"The weights in {path.name} do not fit this component's model. "
-            "To train your own, set weights to null."
-        )
-    for key, node, name in slots:
-        node.set_param(name, node.ops.asarray_f(arrays[key].astype("float32")))
+    load_parameters(model, path, lambda node, array: _widen(array) if node is output else array)
 
 
 def with_every_class(saved: bytes) -> bytes:
@@ -111,15 +89,6 @@ def _widen(array: Any) -> Any:
         return array
     places = [_FIRST_CLASSES - 1] * (len(CLASSES) - _FIRST_CLASSES)
     return numpy.insert(array, places, -30 if array.ndim == 1 else 0, axis=0)
-
-
-def _slots(model: Model) -> Iterator[tuple[str, Model, str]]:
-    if any(node.shims for node in model.walk()):
-        raise InputError("A weights file cannot hold a transformer. Use nlp.to_disk.")
-    layers = (node for node in model.walk() if node.param_names)
-    return (
-        (f"{i}/{name}", node, name) for i, node in enumerate(layers) for name in node.param_names
-    )
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:

@@ -1,10 +1,11 @@
-"""numpy's BLAS threads spin between small products, which doubles CPU time for no more speed."""
+"""Getting small matrix products done quickly."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from threading import RLock
 
+from thinc.api import Model, NumpyOps
 from threadpoolctl import ThreadpoolController
 
 # The setting is the whole process's, so two threads could each restore the other's limit.
@@ -13,8 +14,18 @@ _LOCK = RLock()
 
 @contextmanager
 def one_thread() -> Iterator[None]:
+    """numpy's BLAS threads spin between them, which doubles CPU time for no more speed."""
     with _LOCK, _libraries().limit(limits=1):
         yield
+
+
+def without_blis(model: Model) -> Model:
+    """thinc's own BLIS falls back to slow code on processors that are newer than it is."""
+    if type(model.ops) is NumpyOps:
+        ops = NumpyOps(use_blis=False)
+        for node in model.walk():
+            node.ops = ops
+    return model
 
 
 @cache

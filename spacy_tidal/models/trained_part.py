@@ -4,6 +4,7 @@ The differences are small and evenly spread, so 8 bits each lose almost nothing.
 runs in full precision.
 """
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -36,18 +37,20 @@ def save_trained_part(model: Model, path: Path) -> None:
         numpy.savez_compressed(file, **arrays)
 
 
-def count_outputs(path: Path) -> int:
-    with numpy.load(path) as file:
-        return len(file["heads/W"])
+def load_trained_part(model: Model, path: Path, *, outputs: Collection[int]) -> None:
+    """Initialize the model from its base encoder, and add what training changed.
 
-
-def load_trained_part(model: Model, path: Path) -> None:
-    """Initialize the model from its base encoder, and add what training changed."""
+    `outputs` are the sizes of head that the component can read.
+    """
     with numpy.load(path) as file:
         arrays = dict(file)
     if arrays["format"] > FORMAT:
         raise InputError(f"{path} was written by a later spacy_tidal. Upgrade it.")
-    encoder, heads = model.initialize().get_ref("encoder"), model.get_ref("heads")
+    encoder, heads = model.get_ref("encoder"), model.get_ref("heads")
+    if not heads.has_dim("nO") and len(arrays["heads/W"]) in outputs:
+        heads.set_dim("nO", len(arrays["heads/W"]))
+    shim_of(encoder).name = shim_of(encoder).name or str(arrays["encoder"])
+    model.initialize()
     weights = _weights(encoder)
     keys = [key.removeprefix("change/") for key in arrays if key.startswith("change/")]
     if arrays["heads/W"].shape != heads.get_param("W").shape or not all(

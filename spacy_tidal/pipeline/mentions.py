@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -37,6 +38,22 @@ def identity_of(span: Span) -> Identity | None:
     if not (span.kb_id and span.label) or span[0].ent_kb_id == span.kb_id:
         return None
     return read_record(span.label_, span.kb_id_)
+
+
+class Mention(NamedTuple):
+    """A mention with no Doc behind it."""
+
+    start: int
+    end: int
+    tokens: tuple[int, int]
+    """The characters of its tokens, which may hold more than the term."""
+    group: str
+    identity: Identity | None
+
+    @classmethod
+    def of(cls, span: Span, shift: int = 0) -> "Mention":
+        (start, end), tokens = term_range(span), (span.start_char + shift, span.end_char + shift)
+        return cls(start + shift, end + shift, tokens, span.label_, identity_of(span))
 
 
 def write_record(identity: Identity) -> str:

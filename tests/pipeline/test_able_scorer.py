@@ -10,8 +10,7 @@ from transformers import AutoTokenizer
 
 from scripts.able.dataset import AbRow, to_docbin
 from spacy_tidal import InputError
-from spacy_tidal.models.encoder import shim_of
-from spacy_tidal.pipeline.able_scorer.component import ENCODER
+from spacy_tidal.models.encoder import SCORING_ENCODER, shim_of
 from spacy_tidal.resources import DATA
 
 ROWS = [
@@ -76,7 +75,7 @@ def test_the_embedding_is_the_mean_of_the_transformers_states(able):
     doc = able("The tailor opened a shop.")
     transformer = shim_of(able.get_pipe("able_scorer").model.get_ref("encoder")).transformer
     with torch.no_grad():
-        inputs = AutoTokenizer.from_pretrained(ENCODER)(doc.text, return_tensors="pt")
+        inputs = AutoTokenizer.from_pretrained(SCORING_ENCODER)(doc.text, return_tensors="pt")
         expected = transformer(**inputs).last_hidden_state[0].mean(dim=0)
     numpy.testing.assert_allclose(doc._.able["embedding"], expected, atol=1e-4)
 

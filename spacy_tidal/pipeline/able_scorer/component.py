@@ -5,6 +5,7 @@ neither a fact about anyone nor a reading of the wording; `portrayal_scorer` rea
 """
 
 from collections.abc import Iterable
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,14 @@ from thinc.api import Model, Optimizer, to_numpy
 
 from ...errors import InputError
 from ...models.able_loss import cross_entropy, sample_triplets, triplet_loss
-from ...models.encoder import shim_of
+from ...models.architectures import ABLE_OUTPUTS, class_probabilities
+from ...models.encoder import SCORING_ENCODER, shim_of
 from ...models.trained_part import load_trained_part, save_trained_part
 from ..base.pretrained import PACKAGED, PretrainedPipe
-from .labels import CLASSES, DIMENSIONS, accuracy_by_target, class_of, tag_of
+from .labels import CLASSES, DIMENSIONS, accuracy_by_target, class_of, is_named, tag_of
 
-ENCODER = "intfloat/e5-small-v2"
 DEFAULT_CONFIG = {
-    "model": {"@architectures": "spacy_tidal.AbleTransformer.v1", "name": ENCODER},
+    "model": {"@architectures": "spacy_tidal.AbleTransformer.v1", "name": SCORING_ENCODER},
     "weights": PACKAGED,
     "margin": 1.0,
     "triplet_weight": 1.0,
@@ -93,7 +94,7 @@ class AbleScorer(PretrainedPipe):
         results: list[dict[str, Any] | None] = [None] * len(texts)
         if filled := [i for i, text in enumerate(texts) if not is_blank(text)]:
             embeddings, logits = self.model.predict([texts[i] for i in filled])
-            heads = to_numpy(self.model.ops.softmax(logits.reshape(-1, 2, 3))).tolist()
+            heads = to_numpy(class_probabilities(self.model.ops, logits)).tolist()
             for row, index in enumerate(filled):
                 result: dict[str, Any] = {
                     dimension: dict(zip(CLASSES, probabilities, strict=True))
@@ -109,17 +110,17 @@ class AbleScorer(PretrainedPipe):
             doc._.able = result
 
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
-        """L_A + L_B + λ·L_triplet, and its gradient for the embeddings and the logits."""
+        """L_A + L_B + λ·L_triplet and any gate's, with gradients for embeddings and logits."""
         ops, (embeddings, logits) = self.model.ops, scores
         gold = [example.reference for example in examples]
-        agency, d_agency = cross_entropy(ops, logits[:, :3], [class_of(d, "agency") for d in gold])
-        beliefs, d_beliefs = cross_entropy(
-            ops, logits[:, 3:], [class_of(d, "beliefs") for d in gold]
-        )
+        truths = [[class_of(doc, name) for doc in gold] for name in DIMENSIONS]
+        truths.append([is_named(doc) for doc in gold])
+        heads = [logits[:, start : start + 3] for start in range(0, logits.shape[1], 3)]
+        losses, d_heads = zip(*map(cross_entropy, repeat(ops), heads, truths), strict=True)
         triplets = sample_triplets([tag_of(doc, "group") for doc in gold])
         triplet, d_embeddings = triplet_loss(ops, embeddings, triplets, self.margin)
-        gradient = self.triplet_weight * d_embeddings, ops.xp.hstack([d_agency, d_beliefs])
-        return agency + beliefs + self.triplet_weight * triplet, gradient
+        gradient = self.triplet_weight * d_embeddings, ops.xp.hstack(d_heads)
+        return sum(losses) + self.triplet_weight * triplet, gradient
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Step the heads `head_rate` times as far, since thinc has one rate for a whole model.
@@ -156,7 +157,7 @@ class AbleScorer(PretrainedPipe):
         shim.tokenizer.save_pretrained(folder)
 
     def _teaches(self, example: Example) -> bool:
-        labelled = any(name in example.reference.cats for name in DIMENSIONS)
+        labelled = any(name in example.reference.cats for name in (*DIMENSIONS, "named"))
         return labelled and not is_blank(example.predicted.text)
 
     def _learn(self, examples: list[Example], drop: float) -> float:
@@ -167,7 +168,7 @@ class AbleScorer(PretrainedPipe):
         return loss
 
     def _load_weights(self, path: Path) -> None:
-        load_trained_part(self.model, path)
+        load_trained_part(self.model, path, outputs=(ABLE_OUTPUTS, ABLE_OUTPUTS + 2))
 
 
 def is_blank(text: str) -> bool:

@@ -1,6 +1,8 @@
 """ABLE's gold labels, which a training Doc keeps in `doc.cats` so that a DocBin holds them.
 
 {"agency": -1.0, "beliefs": 1.0, "group:Athletes": 1.0, "target:football player": 1.0}
+
+"named" is 0 for a text with no group and no dictionary word, and 1 for any other.
 """
 
 from collections import defaultdict
@@ -22,6 +24,13 @@ def class_of(doc: Doc, dimension: str) -> int | None:
     if score not in (None, -1, 0, 1):
         raise InputError(f'cats["{dimension}"] must be -1, 0 or 1, not {score}: {doc.text[:60]!r}')
     return None if score is None else int(score) + 1
+
+
+def is_named(doc: Doc) -> int | None:
+    """The gate's label. A text that only scores 0 twice may or may not name a group."""
+    if "named" in doc.cats:
+        return int(doc.cats["named"] > 0)
+    return 1 if tag_of(doc, "group") or any(map(doc.cats.get, DIMENSIONS)) else None
 
 
 def tag_of(doc: Doc, kind: str) -> str | None:

@@ -17,6 +17,12 @@ def is_english(language: str) -> bool:
     return language in ("en", "")
 
 
+def widen_cache(nlp: Language) -> None:
+    """spaCy's tokenizer remembers 10,000 words, which fill within the first hundreds of texts."""
+    if getattr(nlp.tokenizer, "max_cache_size", None) == 10_000:
+        nlp.tokenizer.max_cache_size = 200_000  # type: ignore[attr-defined]
+
+
 class Member:
     """A component whose factory ends with `added_to(nlp)`."""
 

@@ -21,7 +21,8 @@ from ...lexicon import GROUPS, Identity, LexiconSource, fold
 from ...lexicon.schema import ROLE_GROUPS
 from ...models.able_loss import cross_entropy
 from ...models.group_picker import packaged_votes
-from ...models.recognizer import CLASSES, load_parameters, save_parameters, with_every_class
+from ...models.parameters import save_parameters
+from ...models.recognizer import CLASSES, load_recognizer, with_every_class
 from ...models.threads import one_thread
 from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions, read_record, rejected_key, with_reason, write_record
@@ -220,7 +221,7 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
         return [gold.get(example.predicted[start].idx, 0) for start, _, _ in candidates]
 
     def _load_weights(self, path: Path) -> None:
-        load_parameters(self.model, path)
+        load_recognizer(self.model, path)
 
     def _dump(self) -> dict[str, Any]:
         return super()._dump() | self._dump_lexicon() | {"votes": self._votes}

@@ -12,9 +12,8 @@ from spacy.vocab import Vocab
 from thinc.api import Model, to_numpy
 
 from ...errors import InputError
-from ...models.encoder import SMALL_ENCODER
 from ...models.portrayal import FIRST_OUTPUTS, is_first, squared_error
-from ...models.trained_part import count_outputs, load_trained_part, save_trained_part
+from ...models.trained_part import load_trained_part, save_trained_part
 from ..able_scorer.component import is_blank
 from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions
@@ -23,7 +22,7 @@ from .record import DIMENSIONS, Portrayal, portrayal_of, set_portrayal
 from .view import blind_docs
 
 DEFAULT_CONFIG = {
-    "model": {"@architectures": "spacy_tidal.PortrayalTransformer.v1", "name": SMALL_ENCODER},
+    "model": {"@architectures": "spacy_tidal.PortrayalTransformer.v1", "name": None},
     "weights": PACKAGED,
     "spans_key": DEFAULT_KEY,
 }
@@ -148,10 +147,7 @@ class PortrayalScorer(PretrainedPipe):
         return loss
 
     def _load_weights(self, path: Path) -> None:
-        heads = self.model.get_ref("heads")
-        if not heads.has_dim("nO") and count_outputs(path) == FIRST_OUTPUTS:
-            heads.set_dim("nO", FIRST_OUTPUTS)
-        load_trained_part(self.model, path)
+        load_trained_part(self.model, path, outputs=(FIRST_OUTPUTS, len(DIMENSIONS)))
 
 
 def labelled(docs: list[Doc], key: str, *, first: bool = False) -> Iterator[tuple[str, Portrayal]]:

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from ...errors import InputError
 from ...lexicon import LexiconSource
 from ..base.batched import BatchedPipe
+from ..base.member import widen_cache
 from ..base.stored import Stored
 from ..mentions import DEFAULT_KEY, rejected_key
 from ..span_storage import drop_spans, set_spans
@@ -31,6 +32,7 @@ def make_tidal_matcher(
     matcher = TidalMatcher(
         name=name, lexicon=lexicon, groups=groups, match=match, spans_key=spans_key
     )
+    widen_cache(nlp)
     return matcher.added_to(nlp)
 
 

@@ -1,0 +1,1 @@
+"""Distilling the two scorers into small models."""
