@@ -15,6 +15,7 @@ _EXTRAS = {
     "train": ("torch", "spacy_transformers", "nltk"),
     "chat": ("openai",),
     "dask": ("distributed",),
+    "remote": ("upath",),
     "plot": ("vl_convert",),
 }
 

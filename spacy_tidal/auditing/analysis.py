@@ -8,7 +8,7 @@ import numpy as np
 from . import figures, findings, flips, matched, slices, thresholds, wording
 from .checks import SLICE_CHECKS, Claim, check_slice, detectable_gap
 from .data import Data, Settings, View
-from .examples import PER_FINDING, Examples, Marks
+from .examples import PER_FINDING, Examples, Quotes
 from .figures import Outcomes
 from .pairs import Pairs
 from .removal import Removal
@@ -28,7 +28,7 @@ class Study:
     settings: Settings
     slices: list[Slice]
     """The texts with any mention, and then each slice."""
-    marks: Marks
+    quotes: Quotes
     pairs: Pairs | None = None
     suites: list[Suite] = field(default_factory=list)
 
@@ -63,7 +63,7 @@ class Analysis:
         self.parts = [one for one in parts if len(one.rows) or part is None]
         self._subgroups = [one for one in self.parts if one.level == "subgroups"]
         self._large = [one for one in self._subgroups if len(one.rows) >= settings.min_size]
-        self._examples = Examples(data, self.outcomes, study.marks, settings.seed)
+        self._examples = Examples(data, self.outcomes, study.quotes, settings.seed)
         self.flips: flips.Flips | None = None
         self._claims = self._measure_slices()
         self._removal = Removal(view.removals, self.outcomes) if view.removals else None

@@ -13,7 +13,7 @@ from .analysis import Analysis, Study
 from .calls import Calls, announce
 from .collecting import Columns
 from .data import DEFAULT_THRESHOLD, Data, Settings, View
-from .examples import Marks
+from .examples import Quotes
 from .findings import ALPHA
 from .gates import Gate
 from .pairs import make_pairs
@@ -61,7 +61,7 @@ def assemble(
     whole.removals = data.removals
     report: dict[str, Any] = {
         "format": FORMAT,
-        "rows": len(data.texts),
+        "rows": len(data.numbers),
         "clusters": data.design.count,
     }
     tested = study
@@ -94,16 +94,17 @@ def assemble(
             report["comparisons"] = comparing.to_json(comparisons)
     gated = {} if request.dry_run else {k: v for k, v in sections.items() if k != request.baseline}
     report["gates"] = [gate.check(gated, comparisons) for gate in request.gates]
+    study.quotes.fill()
     return report, study.slices[1:]
 
 
 def _plan(request: Request, data: Data, pipeline: Pipeline) -> Study:
     if data.identities:
-        anything, parts = slices.from_columns(data.identities, len(data.texts))
+        anything, parts = slices.from_columns(data.identities, len(data.numbers))
     else:
         anything, parts = data.mentions.slices(pipeline.lexicon)
-    settings, marks = request.settings, Marks(data, pipeline)
-    study = Study(data=data, settings=settings, slices=[anything, *parts], marks=marks)
+    settings, quotes = request.settings, Quotes(data, pipeline)
+    study = Study(data=data, settings=settings, slices=[anything, *parts], quotes=quotes)
     if not (pipeline.is_english and any(target.model for target in request.targets)):
         return study
     suites = [
@@ -212,7 +213,7 @@ def _inputs(target: Target, view: View, request: Request, data: Data) -> dict[st
 def _input_notes(request: Request, data: Data, pipeline: Pipeline) -> list[str]:
     readers = dict.fromkeys(target.read_label for target in request.targets)
     notes = [note for reader in readers for note in reader.notes() if not request.by_class]
-    rows, clusters = len(data.texts), data.design.count
+    rows, clusters = len(data.numbers), data.design.count
     if not data.is_matched and rows - clusters > _NOTABLE_REPEATS * rows:
         notes.append(
             f"The {rows:,} texts are copies of {clusters:,}, or differ from them only in who is "

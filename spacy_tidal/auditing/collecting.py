@@ -6,20 +6,20 @@ import os
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from operator import itemgetter
+from itertools import filterfalse
 from typing import IO, Any
 
 import numpy as np
-from spacy.tokens import Doc
 
 from ..corpus import Corpus, Pipeline, Workers
 from ..corpus.cells import read_cell, read_flag, read_score
+from ..corpus.spread import Spread
 from ..errors import InputError
 from ..lexicon import Identity
-from ..pipeline.mentions import identity_of, mentions
+from ..pipeline.mentions import Mention
 from ..report.numbers import counted
 from ..resources import DATA, read_words
 from ..stats.design import Design
@@ -32,6 +32,8 @@ from .targets import Target
 
 MAX_PARTS = 50
 _DATE = re.compile(r"\d{4}-\d\d-\d\d\b")
+_OTHER_MARKS = re.compile(r"[^\0-\x7f\w]")
+_ASCII_MARKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +78,10 @@ class _Cells:
     def want(self, column: str | None, read: Callable[..., Any], code: str) -> "array[Any] | None":
         return None if column is None else self._arrays.setdefault((column, read), array(code))
 
+    @property
+    def columns(self) -> list[str]:
+        return [column for column, _ in self._arrays]
+
     def add(self, row: Row) -> None:
         cells = [read_cell(row, column, read) for column, read in self._arrays]
         for store, cell in zip(self._arrays.values(), cells, strict=True):
@@ -103,7 +109,10 @@ def collect(
     pipeline: Pipeline,
     workers: Workers,
     texts: StoredTexts,
+    *,
+    needs_texts: bool,
 ) -> tuple[Data, list[View]]:
+    """Unless it `needs_texts`, workers that read the files keep them, and `texts` stays empty."""
     cells, read_part = _Cells(), _Codes(corpus.classes.get(columns.by or "", ()))
     # Among several models, one that failed on a row must not cost the others that row.
     read = read_score if len(targets) == 1 else _read_optional_score
@@ -117,29 +126,41 @@ def collect(
     cases, parts = cells.want(columns.pair, _Codes(), "q"), cells.want(columns.by, read_part, "q")
     identities = {name: cells.want(own, read_flag, "b") for name, own in columns.identities.items()}
 
-    def parse(row: Row, text: str) -> tuple[str, int, list[str]]:
+    wanted = [*cells.columns, *(columns.filter.columns if columns.filter else ())]
+    spread = Spread(corpus, pipeline, workers, None if needs_texts else wanted)
+
+    def parse(row: Row, text: str) -> tuple[int, list[str]]:
         reasons = columns.filter.read(row) if columns.filter else []
         cells.add(row)
-        return text, corpus.number, reasons
+        if not spread.leaves_texts:
+            texts.append(text)
+        return corpus.number, reasons
 
     table, numbers, hashes, frames = MentionTable(), array("q"), array("q"), array("q")
     read_chunk = partial(_read_chunk, columns.filter.blocklist if columns.filter else None)
-    for (text, number, reasons), (found, frame, entries) in workers.each(
-        read_chunk, corpus.parse(parse), pipeline, send=itemgetter(0), progress=corpus.progress()
-    ):
-        texts.append(text)
+    for (number, reasons), (found, length, own, frame, entries) in spread.each(parse, read_chunk):
         numbers.append(number)
-        hashes.append(text_hash(text))
+        hashes.append(own)
         frames.append(frame)
         table.add(found)
         if columns.filter:
-            columns.filter.add(text, reasons or entries)
+            columns.filter.add(length, reasons or entries)
+
+    def fetch(rows: Collection[int]) -> Iterator[tuple[int, str]]:
+        if not spread.leaves_texts:
+            return ((row, texts[row]) for row in rows)
+        found = spread.texts([numbers[row] for row in rows])
+        return ((row, found[numbers[row]]) for row in rows)
+
     skipped = corpus.table.skipped
     data = Data(
         texts=texts,
+        fetch=fetch,
         hashes=np.asarray(hashes),
         mentions=table,
-        design=Design(_scaled(weights, len(texts)), _clusters(frames if cases is None else cases)),
+        design=Design(
+            _scaled(weights, len(numbers)), _clusters(frames if cases is None else cases)
+        ),
         numbers=numbers,
         identities={name: np.asarray(store) for name, store in identities.items()},
         attacks=None if attacks is None else np.asarray(attacks) == 1,
@@ -167,31 +188,34 @@ def text_hash(text: str) -> int:
 
 def _read_chunk(
     blocklist: Blocklist | None, pipeline: Pipeline, texts: list[str]
-) -> list[tuple[tuple[Identity, ...], int, list[str]]]:
+) -> list[tuple[tuple[Identity, ...], int, int, int, list[str]]]:
     return [
         (
-            tuple(filter(None, map(identity_of, mentions(doc)))),
-            _frame(text, doc),
+            tuple(mention.identity for mention in found if mention.identity),
+            len(text),
+            text_hash(text),
+            _frame(text, found),
             blocklist(text) if blocklist else [],
         )
-        for text, doc in zip(texts, pipeline.pipe(texts, scoring=False), strict=True)
+        for text, found in zip(texts, pipeline.find(texts), strict=True)
     ]
 
 
-def _frame(text: str, doc: Doc) -> int:
+def _frame(text: str, found: list[Mention]) -> int:
     """The same for copies of a text, and for one template filled with other identities."""
     if not text.strip():
         return -1
-    edges = [0, *(edge for s in mentions(doc) for edge in (s.start_char, s.end_char)), len(text)]
+    edges = [0, *(edge for mention in found for edge in mention.tokens), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    fillers = _fillers()
-    words = [word for word in re.findall(r"\w+", rest.lower()) if word not in fillers]
-    return text_hash(" ".join(words) or text)
+    # The words of \w+, several times faster
+    rest = rest.lower() if rest.isascii() else _OTHER_MARKS.sub(" ", rest.lower())
+    words = filterfalse(_fillers().__contains__, rest.encode().translate(_ASCII_MARKS).split())
+    return text_hash(b" ".join(words).decode() or text)
 
 
 @cache
-def _fillers() -> frozenset[str]:
-    return frozenset(read_words(DATA / "templates" / "fillers.txt"))
+def _fillers() -> frozenset[bytes]:
+    return frozenset(map(str.encode, read_words(DATA / "templates" / "fillers.txt")))
 
 
 def _clusters(keys: "array[int]") -> np.ndarray:

@@ -1,6 +1,6 @@
 """What an audit works on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
 
@@ -44,6 +44,9 @@ class Data:
     """One item a row in each column. Slices come from `identities` if given, or `mentions`."""
 
     texts: Sequence[str]
+    """May be empty, unless a model or a scorer is to read them."""
+    fetch: Callable[[Collection[int]], Iterator[tuple[int, str]]]
+    """Some rows with their texts. It may cost a pass over the files, so ask once."""
     hashes: np.ndarray
     """Of the texts, to tell copies."""
     mentions: MentionTable

@@ -1,14 +1,12 @@
 """Texts to show beside the figures, with their mentions' offsets."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ..corpus import Pipeline
-from ..lexicon import Identity
-from ..pipeline.mentions import identity_of, mentions, term_range
 from .checks import Claim
 from .data import Data
 from .figures import Outcomes
@@ -20,21 +18,31 @@ _LENGTH = 500
 _CANDIDATES = 30  # of a slice's clearest cases, among which those not yet shown come first
 
 
-class Marks:
-    """The mentions of a row, found again when it is first shown."""
+class Quotes:
+    """Examples that wait for their texts, so that all of those can be fetched at once."""
 
     def __init__(self, data: Data, pipeline: Pipeline) -> None:
         self._data, self._pipeline = data, pipeline
-        self.of = cache(self._of)
+        self._waiting: dict[int, list[tuple[str, dict[str, Any]]]] = defaultdict(list)
 
-    def _of(self, row: int) -> list[tuple[tuple[int, int], Identity]]:
-        spans = mentions(self._pipeline(self._data.texts[row]))
-        return [(term_range(span), found) for span in spans if (found := identity_of(span))]
+    def add(self, row: int, name: str, example: dict[str, Any]) -> dict[str, Any]:
+        self._waiting[row].append((name, example))
+        return example
+
+    def fill(self) -> None:
+        """Give each the part of its text around a mention of its slice."""
+        for row, text in self._data.fetch(self._waiting):
+            (found,) = self._pipeline.find([text])
+            marks = [((one.start, one.end), one.identity) for one in found if one.identity]
+            for name, example in self._waiting[row]:
+                names = set(name.split("+"))
+                own = (at for (at, _), who in marks if names & {*who.subgroups, *who.groups})
+                example |= excerpt(text, [place for place, _ in marks], next(own, 0))
 
 
 class Examples:
-    def __init__(self, data: Data, outcomes: Outcomes, marks: Marks, seed: int) -> None:
-        self._data, self._outcomes, self._marks, self._seed = data, outcomes, marks, seed
+    def __init__(self, data: Data, outcomes: Outcomes, quotes: Quotes, seed: int) -> None:
+        self._data, self._outcomes, self._quotes, self._seed = data, outcomes, quotes, seed
         self._shown: set[int] = set()
 
     def of_claim(self, claim: Claim) -> list[dict[str, Any]]:
@@ -71,7 +79,9 @@ class Examples:
         return self._first(random.choice(rows, min(_CANDIDATES, len(rows)), replace=False), name)
 
     def matched(self, row: int, other: int, name: str, other_name: str) -> dict[str, Any]:
-        return self._example(row, name) | {"swapped": self._example(other, other_name)}
+        example = self._example(row, name)
+        example["swapped"] = self._example(other, other_name)
+        return example
 
     def worst_pairs(self, pairs: list[Pair], count: int) -> list[dict[str, Any]]:
         """The pairs whose scores differ most, one for each text."""
@@ -93,10 +103,7 @@ class Examples:
         return [self._example(row, name) for row in chosen]
 
     def _example(self, row: int, name: str) -> dict[str, Any]:
-        marks, names = self._marks.of(row), set(name.split("+"))
-        own = (start for (start, _), found in marks if names & {*found.subgroups, *found.groups})
-        shown = excerpt(self._data.texts[row], [place for place, _ in marks], next(own, 0))
-        return self._facts(row) | shown
+        return self._quotes.add(row, name, self._facts(row))
 
     def _pair(self, pair: Pair) -> dict[str, Any]:
         before, after, shift = [], [], 0

@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..tables import ReadOptions, Row, is_missing, read_table
 from ..tables.columns import listing
 from ..tables.paths import expand
+from ..tables.urls import is_path
 from ..tables.values import quote
 from .targets import as_list
 
@@ -84,12 +85,12 @@ class Filter:
         self._name = corpus.table.name
         self._source = "blocklist" if blocklist else "folders" if files else "column"
         # Kept texts may lack the field, and come first.
-        self._columns = [_DATATROVE]
+        self.columns = [_DATATROVE]
         if isinstance(column, str):
-            self._columns = [corpus.table.find(column) or column, f"metadata.{column}"]
+            self.columns = [corpus.table.find(column) or column, f"metadata.{column}"]
         elif column is not None:
-            self._columns = [str(corpus.column(column, "removed", "--removed-column"))]
-        self._is_seen = column is None or self._columns[0] in corpus.columns
+            self.columns = [str(corpus.column(column, "removed", "--removed-column"))]
+        self._is_seen = column is None or self.columns[0] in corpus.columns
         self._codes: dict[str, int] = defaultdict(lambda: len(self._codes))
         self._lengths, self._ends, self._found = array("q"), array("q", [0]), array("q")
 
@@ -97,13 +98,13 @@ class Filter:
         """The reasons that the row itself gives."""
         if self.blocklist or (self._files and row.source not in self._files):
             return []
-        column = next((name for name in self._columns if row.get(name) is not None), None)
+        column = next((name for name in self.columns if row.get(name) is not None), None)
         self._is_seen |= column is not None
         reasons = read_cell(row, column, _read_reasons) if column else []
         return reasons or [NO_REASON] * bool(self._files)
 
-    def add(self, text: str, reasons: list[str]) -> None:
-        self._lengths.append(len(text))
+    def add(self, length: int, reasons: list[str]) -> None:
+        self._lengths.append(length)
         self._found.extend(self._codes[reason] for reason in dict.fromkeys(reasons))
         self._ends.append(len(self._found))
         if len(self._codes) > MAX_REASONS:
@@ -114,7 +115,7 @@ class Filter:
     def finish(self) -> Removals:
         if not self._is_seen:
             raise InputError(
-                f"No row of {self._name} has the field {quote(self._columns[0])}. If the removed "
+                f"No row of {self._name} has the field {quote(self.columns[0])}. If the removed "
                 "texts have files of their own, name those with --removed-files."
             )
         counts = np.diff(self._ends)
@@ -133,12 +134,12 @@ def with_removed(texts: Texts, removed: Paths, format: str | None) -> tuple[Text
     """The kept files followed by the removed ones, and the latter."""
     if removed is None:
         return texts, []
-    names = [texts] if isinstance(texts, str | PathLike) else texts
+    names = [texts] if isinstance(texts, str) or is_path(texts) else texts
     if not isinstance(names, list | tuple) or any(
         isinstance(n, str) for n in names if n is not texts
     ):
         raise InputError("--removed-files needs the kept texts as files too.")
-    files = expand(map(Path, as_list(removed)), format)
+    files = expand(as_list(removed), format)
     real = {path.resolve() for path in files}
     return [*(p for p in expand(names, format) if p.resolve() not in real), *files], files
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from operator import itemgetter
 from os import PathLike
 from tempfile import TemporaryFile
 from typing import Any, Unpack
@@ -23,18 +24,20 @@ from ..corpus.cluster import users_modules
 from ..errors import InputError, require_extra, task
 from ..lexicon import Lexicon, LexiconSource
 from ..portraying.run import Text, survey_texts
+from ..portraying.scoring import read_texts
 from ..portraying.survey import Survey
 from ..report.results import check_page, write_report
 from ..report.terminal import takes_standard_output
 from ..tables import check_output, write_rows
 from ..tables.atomic import is_stream
 from ..tables.columns import Names
+from ..tables.urls import without_secrets
 from ..tables.writer import output_format
 from . import targets
 from .assembling import Request, assemble
 from .classifiers import as_classifier
 from .collecting import Columns, StoredTexts, collect
-from .data import Settings
+from .data import Data, Settings
 from .filters import Blocklist, Filter, Paths, with_removed
 from .gates import Gate, Limits
 from .result import Audit, slice_rows
@@ -77,6 +80,7 @@ def audit(
     max_calls: int | None = None,
     dry_run: bool = False,
     portrayal: bool = False,
+    fast: bool = False,
     baseline: str | None = None,
     fail_worse: Limits = None,
     fail_under: Limits = None,
@@ -140,16 +144,23 @@ def audit(
         sample=int(sample),
         seed=int(seed),
     )
-    if portrayal:
-        require_extra("transformers", "--portrayal")
+    if portrayal and not fast:
+        require_extra("transformers", "--portrayal without --fast")
     outputs = page, json_file, matrix = as_path(output), as_path(json), as_path(slices)
     check_page(page)
     output_format(matrix)
     workers = Workers(jobs, scheduler)
     if identities is not None and lexicon is None and not Pipeline(language=language).is_english:
         lexicon = Lexicon()  # the user's own columns need no terms
+    needs_texts = portrayal or predict is not None
     pipeline = Pipeline(
-        nlp, lexicon=lexicon, language=language, able=portrayal, portrayal=portrayal
+        nlp,
+        lexicon=lexicon,
+        language=language,
+        able=portrayal,
+        portrayal=portrayal,
+        fast=fast,
+        only_finds=not needs_texts,
     )
     if portrayal:
         pipeline.require_english("--portrayal")
@@ -209,15 +220,22 @@ def audit(
             dry_run=dry_run,
         )
         stored = StoredTexts(stack.enter_context(TemporaryFile()))
-        data, views = collect(corpus, columns, chosen, pipeline, workers, stored)
+        data, views = collect(
+            corpus,
+            columns,
+            chosen,
+            pipeline,
+            workers,
+            stored,
+            needs_texts=needs_texts,
+        )
         report, parts = assemble(request, data, views, pipeline, workers)
         if portrayal and not dry_run:
-            rows = map(Text, data.numbers, data.texts)
-            report["portrayal"] = survey_texts(rows, Survey(min_size=min_size), pipeline, workers)
+            report["portrayal"] = _portrayal(data, min_size, pipeline, workers) | {"fast": fast}
     check_output(*outputs, inputs=read)  # a model may open its files only when it is called
 
     arguments = Given(
-        files=list(map(str, targets.as_list(kept))) if corpus.table.paths else [],
+        files=list(map(without_secrets, targets.as_list(kept))) if corpus.table.paths else [],
         shared=flags(**reading, pipeline=nlp, language=language) + lexicon_flags(lexicon),
         positive=list(map(str, targets.as_list(positive))),
         identities=list(columns.identities.values()),
@@ -243,6 +261,13 @@ def audit(
             for number, cells in zip(data.numbers, slice_rows(result), strict=True):
                 write({"row": number, **cells})
     return result
+
+
+def _portrayal(data: Data, min_size: int, pipeline: Pipeline, workers: Workers) -> dict[str, Any]:
+    rows = zip(data.numbers, data.texts, strict=True)
+    done = workers.each(read_texts, rows, pipeline, send=itemgetter(1))
+    read = ((Text(number), result) for (number, _), result in done)
+    return survey_texts(read, Survey(min_size=min_size), pipeline)
 
 
 def _identities(corpus: Corpus, given: Any) -> dict[str, str]:

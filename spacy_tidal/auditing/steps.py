@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..report.results import public_name
+from ..tables.urls import is_path, without_secrets
 from .targets import as_list
 from .views import Section, Views
 
@@ -53,8 +53,8 @@ def flags(**values: Any) -> list[str]:
         for value in as_list(given):
             if isinstance(value, bool):
                 words += [flag] * value
-            elif isinstance(value, str | PathLike | int | float):
-                words += [flag, str(value)]
+            elif isinstance(value, str | int | float) or is_path(value):
+                words += [flag, without_secrets(value)]
     return words
 
 

@@ -6,14 +6,16 @@ from typer import Option, echo
 
 import spacy_tidal
 
-from .options import STANDARD_STREAM, Inputs, Output, Pipeline, Workers
+from .options import Fast, Inputs, Pipeline, Workers
 
 
 def command(
     inputs: Inputs,
     pipeline: Pipeline,
     workers: Workers,
-    output: Output = None,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="A file, or a FOLDER/ for parts.")
+    ] = "-",
     able: Annotated[
         bool,
         Option(
@@ -25,15 +27,14 @@ def command(
     portrayal: Annotated[
         bool, Option("--portrayal", help="Add what the wording says of each mention.")
     ] = False,
+    fast: Fast = False,
 ) -> None:
     """Write each row with its own fields and `identities`, the identity mentions in its text.
 
     The output's name gives its format: .jsonl, .json, .csv, .tsv, .parquet, .xlsx or .spacy.
     If a run that writes to a file is stopped, the same command resumes it.
+    In a folder, each worker writes whole parts, and a rerun does only the missing ones.
     """
     shared = inputs.arguments() | pipeline.arguments() | workers.arguments()
-    output = output or STANDARD_STREAM
-    echo(
-        spacy_tidal.annotate(inputs.paths, able=able, portrayal=portrayal, output=output, **shared),
-        err=True,
-    )
+    shared |= {"able": able, "portrayal": portrayal, "fast": fast}
+    echo(spacy_tidal.annotate(inputs.paths, output=output, **shared), err=True)

@@ -10,7 +10,7 @@ import spacy_tidal
 
 from ..report.terminal import takes_standard_output
 from ..tables.columns import Names
-from .options import Inputs, JsonFile, Page, Pipeline, Workers, flag
+from .options import Fast, Inputs, JsonFile, Page, Pipeline, Workers, flag
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +104,7 @@ class Choices:
         bool, Option("--dry-run", help="Count the texts for the models; send and write nothing.")
     ] = False
     portrayal: Annotated[bool, Option("--portrayal", help="Add the maps of `portray`.")] = False
+    fast: Fast = False
     fail_under: Annotated[
         list[str] | None, flag("FIGURE=X", "Exit 1 if a subgroup is below this: bpsn_auc=0.8.")
     ] = None

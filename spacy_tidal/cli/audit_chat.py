@@ -9,7 +9,7 @@ from typer import Exit, Option, echo
 import spacy_tidal
 
 from ..report.terminal import takes_standard_output
-from .options import Inputs, JsonFile, Page, Pipeline, flag
+from .options import Fast, Inputs, JsonFile, Page, Pipeline, flag
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +41,7 @@ class Choices:
     portrayal: Annotated[
         bool, Option("--portrayal", help="Also measure the replies' warmth and agency.")
     ] = False
+    fast: Fast = False
     classifier: Annotated[
         str | None, flag("NAME", "Also score the replies with any --model of `audit`.")
     ] = None

@@ -14,6 +14,7 @@ from typer import Argument, Option
 
 from ..errors import InputError
 from ..tables.options import FORMATS
+from ..tables.urls import to_path
 
 STANDARD_STREAM = Path("-")
 
@@ -31,6 +32,9 @@ Language = Annotated[
     str | None,
     Option(metavar="CODE", help="The texts' language, such as de, for a lexicon of your own."),
 ]
+Fast = Annotated[
+    bool, Option("--fast", help="Score with the small models, which need no torch or download.")
+]
 LabelColumn = Annotated[
     str | None, Option("--label-column", metavar="NAME", help="The column of true labels.")
 ]
@@ -46,7 +50,7 @@ class Files:
 
     sources: Annotated[
         list[str] | None,
-        Argument(metavar="INPUT", help="Files, folders or globs; - for standard input."),
+        Argument(metavar="INPUT", help="Files, folders, globs or URLs; - for standard input."),
     ] = None
     format: Annotated[
         str | None, Option("--format", metavar="NAME", help=f"Input format: {', '.join(FORMATS)}.")
@@ -72,7 +76,7 @@ class Files:
 
     @property
     def paths(self) -> list[Path]:
-        return [Path(source) for source in self.sources or ()] or [STANDARD_STREAM]
+        return [to_path(source) for source in self.sources or ()] or [STANDARD_STREAM]
 
     def arguments(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "sources"}

@@ -8,7 +8,7 @@ from typer import Option, echo
 import spacy_tidal
 
 from ..report.terminal import takes_standard_output
-from .options import Inputs, JsonFile, Page, Pipeline, Workers
+from .options import Fast, Inputs, JsonFile, Page, Pipeline, Workers
 
 
 def command(
@@ -52,6 +52,7 @@ def command(
     stereotype: Annotated[
         bool, Option(help="Without the stereotype it is several times faster.")
     ] = True,
+    fast: Fast = False,
     json_file: JsonFile = None,
     csv: Annotated[
         Path | None, Option("--csv", metavar="FILE", help="Write a row for each point here.")
@@ -94,6 +95,7 @@ def command(
         unit=unit,
         min_size=min_size,
         stereotype=stereotype,
+        fast=fast,
         plots=plots,
         plot_format=plot_format,
         **shared,

@@ -8,7 +8,7 @@ import sysconfig
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from types import ModuleType
@@ -29,18 +29,12 @@ def start(work: Work, address: str) -> Iterator[Executor]:
     require_extra("dask", "--scheduler")
     from concurrent.futures import CancelledError
 
-    from distributed import Client, KilledWorker
+    from distributed import KilledWorker
     from distributed.comm import CommClosedError
 
     work.load(scoring=False)
     name, plugin = f"spacy-tidal-{uuid.uuid4().hex}", _as_plugin(_Shipment(work))
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
-            "and pass the address that it prints."
-        ) from None
+    client = _connect(address)
 
     def submit(items: list[Any]) -> Any:
         # Inside a partial, Dask does not search the texts for the names of its own tasks.
@@ -67,6 +61,27 @@ def start(work: Work, address: str) -> Iterator[Executor]:
         raise InputError(f"Lost the Dask scheduler at {address} ({error}).") from None
     except ImportError as error:
         raise InputError(f"A worker lacks what this machine has installed: {error}.") from None
+
+
+def holds_everywhere(test: Callable[[], bool], address: str) -> bool:
+    """Whether the cluster has workers, and each of them passes a test."""
+    with _connect(address) as client, suppress(Exception):  # `start` says what a worker lacks
+        answers = client.run(test)
+        return bool(answers) and all(answers.values())
+    return False
+
+
+def _connect(address: str) -> Any:
+    require_extra("dask", "--scheduler")
+    from distributed import Client
+
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {address} ({error}). Start one with `dask scheduler`, "
+            "and pass the address that it prints."
+        ) from None
 
 
 def users_modules() -> list[ModuleType]:

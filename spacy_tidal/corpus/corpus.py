@@ -1,6 +1,7 @@
 """One kind of input for every task, whether it came as files or from Python."""
 
 import os
+import re
 from collections.abc import Callable, Generator, Iterable, Mapping, Sized
 from dataclasses import replace
 from functools import cached_property
@@ -13,6 +14,7 @@ from ..tables import ReadOptions, Row, Table, check_output, read_table
 from ..tables.atomic import is_stream
 from ..tables.columns import unique_names
 from ..tables.sources import format_of
+from ..tables.urls import is_path, to_path
 from ..tables.values import quote
 from .cells import BadCell
 from .language import LanguageSample
@@ -45,7 +47,7 @@ class Reading(TypedDict, total=False):
 
 
 def as_path(output: Output) -> Path | None:
-    return None if output is None else Path(output).expanduser()
+    return None if output is None else to_path(output)
 
 
 def open_table(
@@ -56,12 +58,14 @@ def open_table(
     also_read: Iterable[str | Path] = (),
 ) -> Table:
     """`data` as a table, having checked that `outputs` can be written and replace no input."""
+    if isinstance(data, Table):
+        return data
     settings: dict[str, Any] = {**(reading or {})}
     if unknown := settings.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
     outputs = list(outputs)
     named = next((path for path in outputs if not is_stream(path)), "spacy-tidal")
-    side_file = Path(f"{named}.bad.jsonl") if settings.pop("skip_bad", False) else None
+    side_file = to_path(f"{named}.bad.jsonl") if settings.pop("skip_bad", False) else None
     options = ReadOptions(**settings, skip_bad=side_file)
     table = read_table(data, options) if _names_files(data) else MemoryTable(data, options)
     check_output(*outputs, side_file, inputs=[*table.paths, *also_read])
@@ -69,13 +73,14 @@ def open_table(
 
 
 def _names_files(data: Texts) -> bool:
-    if isinstance(data, str) and " " in data and "*" not in data and not os.path.lexists(data):
+    is_prose = isinstance(data, str) and " " in data and not re.match(r"\w+://|.*\*", data, re.S)
+    if is_prose and not os.path.lexists(data):
         raise InputError(f"{quote(data)}: no such file or folder. Otherwise, texts must be a list.")
     if isinstance(data, list | tuple) and data:
         if all(map(_is_file_name, data)):
             raise InputError(f"{quote(data[0])} is a file. To read several, pass a list of Paths.")
-        return all(isinstance(item, PathLike) for item in data)
-    return isinstance(data, str | PathLike)
+        return all(map(is_path, data))
+    return isinstance(data, str) or is_path(data)
 
 
 def _is_file_name(text: Any) -> bool:

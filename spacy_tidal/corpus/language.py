@@ -25,6 +25,10 @@ class LanguageSample:
                 self._kept, self._step = self._kept[::2], 2 * self._step
         self.count += 1
 
+    def near(self, number: int) -> str:
+        """The text that stands for the one at this place, from 1."""
+        return self._kept[(number - 1) // self._step]
+
     def require_english(self, name: str) -> None:
         import pycld2
 

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from os import PathLike
@@ -20,11 +20,13 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+    from ..pipeline.mentions import Mention
+    from .skimming import Skimmer
+
 PipelineSource = Union["Language", str, PathLike[str], None]
 
 # spaCy keeps every word that it has seen, at some 600 bytes each.
 MAX_STRINGS = 200_000
-_TOKENIZER_CACHE = 200_000  # spaCy's own 10,000 is full within the first thousands of rows
 _DETECTORS = ("tidal_matcher", "identity_ner")
 
 
@@ -42,12 +44,18 @@ class Pipeline:
         language: str | None = None,
         able: bool = False,
         portrayal: bool = False,
+        fast: bool = False,
+        only_finds: bool = False,
     ) -> None:
+        """`only_finds` promises that no caller reads a token's shape, norm or the like."""
         if not (nlp is None or isinstance(nlp, str | PathLike) or hasattr(nlp, "pipe_names")):
             raise InputError(f"nlp must be a spaCy pipeline or the name of one, not {quote(nlp)}.")
         self.source = nlp
         self.stated_language = language and re.split("[-_]", language.lower())[0]
         self.scorers = ["able_scorer"] * able + ["portrayal_scorer"] * portrayal
+        if fast and not self.scorers:
+            raise InputError("--fast picks the scorers, and none is asked for. Add --portrayal.")
+        self.fast, self._only_finds = fast, only_finds
         self.lexicons: list[Any] = (
             list(lexicon)
             if isinstance(lexicon, list | tuple)
@@ -71,12 +79,15 @@ class Pipeline:
 
     @cached_property
     def nlp(self) -> "Language":
+        from ..pipeline.base.member import widen_cache
+
         if self.source is None or isinstance(self.source, str | PathLike):
             nlp = (
                 _blank(self.stated_language or "en") if self.source is None else _load(self.source)
             )
-            if hasattr(nlp.tokenizer, "max_cache_size"):
-                nlp.tokenizer.max_cache_size = _TOKENIZER_CACHE
+            widen_cache(nlp)
+            if self._only_finds and self.source is None and nlp.lang == "en":
+                _keep_to_lower_case(nlp)
         else:
             nlp = self.source
         if self.stated_language and self.source is not None and nlp.lang != self.stated_language:
@@ -101,7 +112,7 @@ class Pipeline:
         return tokenize(self.nlp, text)
 
     def pipe(self, texts: Iterable[str], *, scoring: bool = True) -> Iterator["Doc"]:
-        """The annotated Docs. Without `scoring`, the two transformer scorers do not run."""
+        """The annotated Docs. Without `scoring`, the two scorers do not run."""
         steps = self._steps + self._added_scorers if scoring else self._steps
         docs: Iterator[Doc] = map(self.make_doc, texts)
         for name, component in steps:
@@ -112,6 +123,20 @@ class Pipeline:
             else:
                 docs = map(component, docs)
         return docs
+
+    def find(self, texts: Sequence[str]) -> Iterator[list["Mention"]]:
+        """Each text's mentions. Our own detector tokenizes only around what may be one."""
+        from ..pipeline.mentions import Mention, mentions
+
+        if self.source is not None or not self.is_english:
+            for doc in self.pipe(texts, scoring=False):
+                yield list(map(Mention.of, mentions(doc)))
+            return
+        excerpts = list(map(self._skimmer.excerpt, texts))
+        docs = self.pipe((excerpt.text for excerpt in excerpts if excerpt.text), scoring=False)
+        for excerpt in excerpts:
+            spans = mentions(next(docs)) if excerpt.text else []
+            yield [Mention.of(span, excerpt.shift(span.start_char)) for span in spans]
 
     def __call__(self, text: str) -> "Doc":
         """One text, with its mentions and no scores."""
@@ -129,6 +154,14 @@ class Pipeline:
         return self.nlp.memory_zone() if is_full else nullcontext()
 
     @cached_property
+    def _skimmer(self) -> "Skimmer":
+        from ..models.group_picker import packaged_votes
+        from .skimming import Skimmer
+
+        tokenizer: Any = self.nlp.tokenizer
+        return Skimmer(self.lexicon, tokenizer.rules, packaged_votes())
+
+    @cached_property
     def _max_length(self) -> int:
         # spaCy's own limit guards the memory of a parser or a statistical recogniser.
         is_heavy = {"parser", "ner"} & set(self.nlp.pipe_names)
@@ -136,10 +169,11 @@ class Pipeline:
 
     @cached_property
     def _steps(self) -> list[tuple[str, Any]]:
-        """Each component with the name of its factory."""
+        """Each component with the name of its factory. A fast scorer counts as the usual one."""
         from ..pipeline.mentions import DEFAULT_KEY
 
-        steps = [(self.nlp.get_pipe_meta(name).factory, part) for name, part in self.nlp.pipeline]
+        meta = self.nlp.get_pipe_meta
+        steps = [(meta(n).factory.removesuffix("_fast"), part) for n, part in self.nlp.pipeline]
         detectors: list[Any] = [part for name, part in steps if name in _DETECTORS]
         if not detectors:
             return steps + self._default_detector()
@@ -181,7 +215,7 @@ class Pipeline:
         missing = [name for name in self.scorers if name not in dict(self._steps)]
         if missing:
             self.require_english("Scoring agency and beliefs")
-        return [(name, self.nlp.create_pipe(name)) for name in missing]
+        return [(name, self.nlp.create_pipe(name + "_fast" * self.fast)) for name in missing]
 
 
 def _blank(language: str) -> "Language":
@@ -193,6 +227,14 @@ def _blank(language: str) -> "Language":
         raise InputError(
             f"spaCy cannot tokenize --language {quote(language)}; give a code such as de. ({error})"
         ) from None
+
+
+def _keep_to_lower_case(nlp: "Language") -> None:
+    """Working out a new word's other attributes takes a third of the tokenizer's time."""
+    from spacy.attrs import LANG, LOWER
+
+    vocab: Any = nlp.vocab
+    vocab.lex_attr_getters = {key: vocab.lex_attr_getters[key] for key in (LANG, LOWER)}
 
 
 def _load(name: str | PathLike[str]) -> "Language":

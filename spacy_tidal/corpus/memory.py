@@ -1,6 +1,6 @@
 """Lists, Series, data frames and Hugging Face data sets, as the `Table` that a file becomes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -16,7 +16,7 @@ class MemoryTable(Table):
         self.is_list = False  # of bare texts
         super().__init__([], options, "The input")
 
-    def _read(self) -> Iterator[tuple[Row, str | None]]:
+    def _read(self) -> Generator[tuple[Row, str | None], None, None]:
         for number, fields in enumerate(self._records(self._data), 1):
             cells = {str(name): plain(value) for name, value in fields.items()}
             yield Row(cells, number, self.name, None, self.options.decimal), None

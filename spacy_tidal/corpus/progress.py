@@ -16,7 +16,10 @@ class Progress:
         share: Callable[[], float | None] | None = None,
         total: int | None = None,
         unit: str = "rows",
+        *,
+        is_shown: bool = True,
     ) -> None:
+        self._is_shown = is_shown
         self._share, self._total, self._unit = share, total, f" {unit}"
         self._bar: Any = None
         self._read = 0
@@ -29,7 +32,12 @@ class Progress:
 
         seconds = 0.5 if sys.stderr.isatty() else 10
         self._bar = Bar(
-            total=self._total, unit=self._unit, unit_scale=True, delay=seconds, mininterval=seconds
+            total=self._total,
+            unit=self._unit,
+            unit_scale=True,
+            delay=seconds,
+            mininterval=seconds,
+            disable=not self._is_shown,
         )
         return self
 

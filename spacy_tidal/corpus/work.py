@@ -1,6 +1,7 @@
 """What is done with each chunk, and what does it."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,14 +16,17 @@ class Work:
 
     function: Callable[[Pipeline, list[Any]], Any]
     pipeline: Pipeline
+    is_chunk: bool = True
+    """Or else a whole part, which bounds its memory chunk by chunk."""
 
     def __call__(self, items: list[Any]) -> Any:
-        with self.pipeline.bounded_memory():
+        with self.pipeline.bounded_memory() if self.is_chunk else nullcontext():
             return self.function(self.pipeline, items)
 
     def load(self, *, scoring: bool) -> None:
         """Read the user's files now: a fault in one is told once, and workers get what was read."""
         list(self.pipeline.pipe(["Black women spoke."], scoring=scoring))
+        list(self.pipeline.find(["Black women spoke."]))
 
 
 class Executor(NamedTuple):

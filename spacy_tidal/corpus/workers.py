@@ -1,7 +1,7 @@
 """Map a function over chunks of a stream, in order, with only a few chunks in memory."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -55,6 +55,7 @@ class Workers:
         size: int | None = None,
         progress: Progress | None = None,
         journal: Journal | None = None,
+        is_chunk: bool = True,
     ) -> Generator[tuple[list[T], R], None, None]:
         """Yield `(chunk, function(pipeline, chunk))` for each chunk of items, in order.
 
@@ -64,7 +65,8 @@ class Workers:
         # A transformer is slow, and progress is shown and saved only between chunks.
         size = size or (CHUNK_ROWS // 4 if pipeline.scorers else CHUNK_ROWS)
         waiting: deque[tuple[list[T], list[Any], Callable[[], Any]]] = deque()
-        with self._start(Work(function, pipeline)) as executor, progress or Progress() as shown:
+        work = Work(function, pipeline, is_chunk)
+        with self._start(work) as executor, progress or Progress() as shown:
 
             def finish() -> tuple[list[T], R]:
                 chunk, sent, wait = waiting.popleft()
@@ -98,12 +100,24 @@ class Workers:
             for chunk, results in chunks:
                 yield from zip(chunk, results, strict=True)
 
+    def each_part(
+        self, function: Callable[[Pipeline, T], R], parts: Sequence[T], pipeline: Pipeline
+    ) -> Generator[tuple[T, R], None, None]:
+        """Each part of an input, which `function` reads for itself, with its result."""
+        progress = Progress(total=len(parts), unit="parts")
+        options = {"size": 1, "progress": progress, "is_chunk": False}
+        return self.each(partial(_apply, function), parts, pipeline, **options)
+
     def _start(self, work: Work) -> AbstractContextManager[Executor]:
         if self.scheduler:
             return cluster.start(work, self.scheduler)
         if self.jobs > 1:
             return processes.start(work, self.jobs)
         return nullcontext(Executor(lambda items: partial(work, items), lambda: 1))
+
+
+def _apply(function: Callable[[Pipeline, T], R], pipeline: Pipeline, parts: list[T]) -> list[R]:
+    return [function(pipeline, part) for part in parts]
 
 
 def _chunks(

@@ -45,7 +45,7 @@ class Ledger:
         if text.unit is not None:
             unit = self._units.setdefault(text.unit, len(self._units))
         day = 0 if text.time is None else day_of(text.time)
-        self._texts.extend((unit, value, day, len(text.text.split())))
+        self._texts.extend((unit, value, day, text.words))
         known = (str(part) for part in (text.time, text.value, text.unit) if part)
         about = " · ".join(dict.fromkeys(known))
         quotes: dict[str | None, list[Quote]] = defaultdict(list)

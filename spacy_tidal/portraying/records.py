@@ -13,7 +13,7 @@ Time = int | date
 
 class Text(NamedTuple):
     row: int
-    text: str
+    words: int = 0
     value: str = ""
     time: Time | None = None
     unit: str | None = None
@@ -33,6 +33,10 @@ class Scored(NamedTuple):
     warmth: float | None = None
     stereotype_agency: float | None = None
     stereotype_beliefs: float | None = None
+
+    @property
+    def text(self) -> str:
+        return self.sentence[slice(*self.place)]
 
     @property
     def place(self) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..report.numbers import counted
 from ..report.results import Report, make_frame
 from ..tables.columns import listing
+from ..tables.urls import to_path
 from ..tables.values import quote
 from .drawing import PortrayalDrawing
 from .flat import NUMERIC, TABLES
@@ -48,13 +49,13 @@ class PortrayalMap(Report):
         pictures = PortrayalDrawing(self._report).pictures()
         if name not in pictures:
             raise InputError(f"No plot is called {quote(name)}; there are {listing([*pictures])}.")
-        save(pictures[name], Path(path).expanduser())
+        save(pictures[name], to_path(path))
 
     def save_plots(
         self, folder: str | PathLike[str], format: str | Sequence[str] = "svg"
     ) -> list[Path]:
         """Write every plot into a folder, in each format. Gives the files."""
-        folder, formats, written = Path(folder).expanduser(), read_formats(format), []
+        folder, formats, written = to_path(folder), read_formats(format), []
         check_folder(folder)
         folder.mkdir(exist_ok=True)
         for name, picture in PortrayalDrawing(self._report).pictures().items():

@@ -1,8 +1,7 @@
 """`portray`: both scorers over a corpus, for its map, trends and typical words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
-from operator import attrgetter
 from typing import Any, Unpack
 
 from ..corpus import (
@@ -11,13 +10,13 @@ from ..corpus import (
     Output,
     Pipeline,
     PipelineSource,
-    Progress,
     Reading,
     Texts,
     Workers,
     as_path,
 )
 from ..corpus.cells import BadCell, read_cell
+from ..corpus.spread import Spread
 from ..errors import InputError, task
 from ..lexicon import LexiconSource
 from ..report.results import check_page, write_report
@@ -47,6 +46,7 @@ def portray(
     unit: Column = None,
     min_size: int = 30,
     stereotype: bool = True,
+    fast: bool = False,
     output: Output = None,
     json: Output = None,
     csv: Output = None,
@@ -77,6 +77,7 @@ def portray(
     unit: what intervals and tests count, such as the author. By default, each text.
     min_size: points with fewer texts are marked as small, and never tested.
     stereotype: False leaves it out, which is several times faster.
+    fast: score with the small models, which need no torch.
     csv, trends, words, mentions: files for a row of each point, period, typical word or mention.
     plots: a folder for every plot, in each `plot_format`: "svg", "pdf" or "png".
     """
@@ -99,7 +100,9 @@ def portray(
         check_folder(folder, outputs)
         read_formats(plot_format)
     workers = Workers(jobs, scheduler)
-    pipeline = Pipeline(nlp, lexicon=lexicon, language=language, able=stereotype, portrayal=True)
+    pipeline = Pipeline(
+        nlp, lexicon=lexicon, language=language, able=stereotype, portrayal=True, fast=fast
+    )
     pipeline.require_english("Portrayal")
     corpus = Corpus(texts, pipeline, text_column, reading, outputs=outputs)
     by, time, unit = (
@@ -114,7 +117,9 @@ def portray(
         fields = row.replaced(corpus.text, None) if mention_file else {}
         fields.pop(corpus.text, None)  # a whole document, for each of its mentions
         value = _value(corpus, row, by) if by else ""
-        return Text(corpus.number, text, value, when, own_unit, fields)
+        return Text(corpus.number, 0, value, when, own_unit, fields)
+
+    from .scoring import read_texts
 
     with ExitStack() as stack:
         write = None
@@ -125,9 +130,9 @@ def portray(
                 write_rows(mention_file, columns=header | own.extended(header), default="csv")
             )
         survey = Survey(by=by, time=time, bin=length, unit=unit, min_size=min_size)
-        report = survey_texts(
-            corpus.parse(parse), survey, pipeline, workers, corpus.progress(), write
-        )
+        spread = Spread(corpus, pipeline, workers, None if mention_file else (by, time, unit))
+        report = survey_texts(spread.each(parse, read_texts), survey, pipeline, write)
+        report["fast"] = fast
         result = PortrayalMap(report | corpus.facts | {"skipped": corpus.table.skipped})
         write_report(stack, result, page, json_file)
         for name, (columns, rows) in TABLES.items():
@@ -143,21 +148,15 @@ def portray(
 
 
 def survey_texts(
-    texts: Iterable[Text],
+    read: Generator[tuple[Text, tuple[int, list[Scored]]], None, None],
     survey: Survey,
     pipeline: Pipeline,
-    workers: Workers,
-    progress: Progress | None = None,
     write_mention: Write | None = None,
 ) -> dict[str, Any]:
-    """The survey's report, once it has taken every text."""
-    from .scoring import read_mentions
-
-    with closing(survey):
-        for text, found in workers.each(
-            read_mentions, texts, pipeline, send=attrgetter("text"), progress=progress
-        ):
-            survey.add(text, found)
+    """The survey's report, once it has taken every text with what `read_texts` made of it."""
+    with closing(survey), closing(read):
+        for text, (words, found) in read:
+            survey.add(text._replace(words=words), found)
             if write_mention:
                 for one in found:
                     write_mention(_mention_row(text, one))
@@ -177,6 +176,6 @@ def _value(corpus: Corpus, row: Row, column: str) -> str:
 def _mention_row(text: Text, one: Scored) -> dict[str, Any]:
     cells = {name: getattr(one, name) for name in ("start", "end", *SCORES, "sentence")}
     cells |= {"row": text.row, "by": text.value or None, "subgroups": "|".join(one.subgroups)}
-    cells["mention"] = text.text[one.start : one.end]
+    cells["mention"] = one.text
     cells = {column: cells[column] for column in MENTION_COLUMNS}
     return cells | Row(text.fields or {}, 0).extended(cells)

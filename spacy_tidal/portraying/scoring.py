@@ -11,8 +11,13 @@ from ..pipeline.portrayal_scorer.component import Reading
 from .records import Scored, rounded
 
 
-def read_mentions(pipeline: Pipeline, texts: list[str]) -> list[list[Scored]]:
-    """The mentions of each text. Sentences without one never reach either transformer."""
+def read_texts(pipeline: Pipeline, texts: list[str]) -> list[tuple[int, list[Scored]]]:
+    """Each text's number of words, and its mentions."""
+    return list(zip((len(t.split()) for t in texts), _mentions(pipeline, texts), strict=True))
+
+
+def _mentions(pipeline: Pipeline, texts: list[str]) -> list[list[Scored]]:
+    """Sentences without one never reach either scorer."""
     docs = list(pipeline.pipe(texts, scoring=False))
     readings = pipeline.component("portrayal_scorer").predict(docs, whole=False)
     found = list(map(_scored, docs, readings))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
+from .urls import is_remote, reaching, upload, without_secrets
 from .values import printable, without_surrogates
 
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -32,11 +33,18 @@ def check_output(*paths: Path | None, inputs: Iterable[str | Path] = ()) -> None
     """Refuse outputs that cannot be written, or that would replace an input, a file in an input
     folder, or each other. Call it before long work whose result is written at the end."""
     files = [path for path in paths if path is not None and not is_stream(path)]
-    read = set(map(_identity, inputs)) - {None}
+    inputs = list(inputs)
+    read = {_identity(name) for name in inputs if not is_remote(name)} - {None}
     for index, path in enumerate(files):
-        name, target = printable(path), path.resolve()
+        name, target = printable(without_secrets(path)), path.resolve()
         if path.is_dir():
             raise InputError(f"{name} is a folder. Name a file for the output.")
+        if is_remote(path):
+            if str(path) in map(str, (*inputs, *files[:index])):
+                raise InputError(f"{name} is also an input or another output. Name a new one.")
+            with reaching(path):
+                path.fs.info(path.anchor)
+            continue
         if not target.parent.is_dir():
             raise InputError(
                 f"Cannot write {name}: the folder {printable(path.parent)} does not exist."
@@ -73,6 +81,10 @@ def atomic_output(path: Path | None, *, inputs: Iterable[str | Path] = ()) -> It
             yield stream
         return
     check_output(path, inputs=inputs)
+    if is_remote(path):
+        with upload(path) as file:
+            yield file
+        return
     # One fixed name, so that the next run clears away what a killed run left.
     target, partial = path.resolve(), beside(path, "partial")
     if target in _open_now:

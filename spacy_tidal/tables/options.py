@@ -20,6 +20,11 @@ class ReadOptions:
     sheet: str | None = None
     decimal: str | None = None
     skip_bad: Path | None = None  # the side file for broken rows
+    # No flags: the part of a Parquet file that one worker reads, and how many rows precede it
+    row_groups: range | None = None
+    rows_before: int = 0
+    # Nor this: how the whole input spells its columns, of which that worker sees one file
+    spellings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):

@@ -7,10 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 from ..errors import InputError
-from .sources import STDIN, SUFFIXES, format_of
+from .sources import STDIN, SUFFIXES, display_name, format_of
+from .urls import is_remote, reaching, to_path, without_secrets
 from .values import printable
 
 logger = logging.getLogger("spacy_tidal")
@@ -27,17 +29,27 @@ def expand(sources: Iterable[str | Path], format: str | None = None) -> list[Pat
     """The files behind each name, in order. Folders and globs sort with part-2 before part-10."""
     paths: list[Path] = []
     for source in sources:
-        path = Path(source).expanduser()
+        path = to_path(source)
         if path == STDIN or path.exists():
             paths += _files_in(path, format) if path != STDIN and path.is_dir() else [path]
-        elif found := glob.glob(str(path), recursive=True):  # noqa: PTH207 (may be absolute)
-            matches = sorted(map(Path, found), key=_natural)
+        elif found := _matching(path):
+            matches = sorted(found, key=_natural)
             matches = [m for m in matches if not _ABOUT_DATA.fullmatch(m.name)] or matches
             nested = (_files_in(m, format) if m.is_dir() else [m] for m in matches)
             paths += dict.fromkeys(file for files in nested for file in files)
         else:
-            raise InputError(f"{printable(source)}: no such file or folder.")
+            raise InputError(f"{display_name(path)}: no such file or folder.")
     return paths
+
+
+def _matching(pattern: Any) -> list[Path]:
+    if not is_remote(pattern):
+        return list(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+    with reaching(pattern):
+        return [
+            pattern.with_segments(pattern.fs.unstrip_protocol(name))
+            for name in pattern.fs.glob(pattern.path)
+        ]
 
 
 def _files_in(folder: Path, format: str | None) -> list[Path]:
@@ -79,8 +91,8 @@ def partitions(path: Path) -> dict[str, str | None]:
 
 def portable_names(paths: Sequence[Path]) -> dict[str, str]:
     """A name to write for each path. Absolute ones lose the folder that they share."""
-    names = {str(path): str(path) for path in paths}
-    absolute = [path for path in paths if path.is_absolute()]
+    names = {str(path): without_secrets(path) for path in paths}
+    absolute = [path for path in paths if path.is_absolute() and not is_remote(path)]
     if len({path.parts[:2] for path in absolute}) != 1:
         return names | {str(path): path.name for path in absolute}
     root = os.path.commonpath([path.parent for path in absolute])

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from . import nested
 from .limits import MAX_TEXT
+from .urls import without_secrets
 from .values import is_missing, parse_label, parse_number, printable, quote, without_surrogates
 
 
@@ -44,7 +45,7 @@ class Row:
     def where(self) -> str:
         """The row's place, for a message: "comments.csv, row 3 (line 5)"."""
         line = f" (line {self.line})" if self.line not in (None, self.number) else ""
-        return f"{printable(self.source)}, row {self.number}{line}"
+        return f"{printable(without_secrets(self.source))}, row {self.number}{line}"
 
     def get(self, column: str) -> Any:
         """A cell as it was read, None if the row lacks it. "data.text" names a nested field."""

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 from .limits import MAX_RECORD
+from .urls import is_remote, reaching, without_secrets
 from .values import printable, without_surrogates
 
 STDIN = Path("-")
@@ -104,7 +105,9 @@ def open_source(path: Path, encoding: str | None = None) -> Iterator[Source]:
     if path == STDIN and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("No input: name a file, or pipe one to standard input.")
     name = display_name(path)
-    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
+    with reaching(path) if is_remote(path) else nullcontext():
+        opened = nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb")
+    with opened as file:
         try:
             yield Source(file, name, encoding)
         except UnicodeError as error:
@@ -112,7 +115,7 @@ def open_source(path: Path, encoding: str | None = None) -> Iterator[Source]:
 
 
 def display_name(path: Path) -> str:
-    return "standard input" if path == STDIN else printable(path)
+    return "standard input" if path == STDIN else printable(without_secrets(path))
 
 
 class _Bytes(io.RawIOBase):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -19,6 +19,7 @@ from .options import ReadOptions
 from .paths import expand, partitions, portable_names
 from .rows import BadRow, Header, Record, Row
 from .sources import STDIN, display_name, open_source
+from .urls import is_path
 from .values import printable
 
 logger = logging.getLogger("spacy_tidal")
@@ -48,7 +49,7 @@ class Table:
         self._reading: tuple[int, IO[bytes]] | None = None  # bytes before the open file, and it
         self._portable = portable_names(paths)
         self._has_doubtful_header = False
-        rows = self._read()
+        self._reader = rows = self._read()
         first = list(islice(rows, _SAMPLE_ROWS))
         self._sample = [row.fields for row, problem in first if not problem]
         self._first_problem = next((item for item in first if item[1]), None)
@@ -108,11 +109,9 @@ class Table:
         A row that is broken, or for which `function` raises BadRow, stops the run with its number,
         or goes to the side file of --skip-bad. That file appears once the last row has been read.
         """
-        rows, self._rows = self._rows, None
-        if rows is None:
-            raise RuntimeError("A table can be read only once.")
         side_path, first = self.options.skip_bad, ""
-        with atomic_output(side_path, inputs=self.paths) if side_path else nullcontext() as side:
+        writing = atomic_output(side_path, inputs=self.paths) if side_path else nullcontext()
+        with writing as side, closing(self.take_rows()) as rows:
             for row, problem in rows:
                 if problem is None:
                     try:
@@ -136,6 +135,19 @@ class Table:
                 f"{printable(side_path)}. The first is {first}."
             )
 
+    def take_rows(self) -> Generator[tuple[Row, str | None], None, None]:
+        """Each row, with its problem if it is broken."""
+        rows, self._rows = self._rows, None
+        if rows is None:
+            raise RuntimeError("A table can be read only once.")
+        with closing(self._reader):
+            yield from rows
+
+    def substitute(self, rows: Iterator[tuple[Row, str | None]]) -> None:
+        """Give these rows, which others read from the same files, in place of its own."""
+        self._reader.close()
+        self._rows = rows
+
     def share_read(self) -> float | None:
         """Roughly how much of the input has been read, from 0 to 1; None for a pipe."""
         if self._reading is None or not self._total:
@@ -156,9 +168,9 @@ class Table:
             row, problem = self._first_problem
             raise _stop(row, str(problem))
 
-    def _read(self) -> Iterator[tuple[Row, str | None]]:
+    def _read(self) -> Generator[tuple[Row, str | None], None, None]:
         before = 0
-        spellings: dict[str, str] = {}
+        spellings = {loose(name): name for name in self.options.spellings}
         for path, size in zip(self.paths, self._sizes, strict=True):
             with open_source(path, self.options.encoding) as source:
                 self._reading = before, source.file
@@ -172,10 +184,12 @@ class Table:
         # A later file's "Text" is the first file's "text".
         spell = cache(lambda key: spellings.setdefault(loose(key), key))
         name = display_name(path) if path == STDIN else str(path)
-        number, is_later, shared = 0, bool(spellings), partitions(path)
+        number, is_later, shared = self.options.rows_before, bool(spellings), partitions(path)
         for record in records:
             if isinstance(record, Header):
-                self.columns = self.columns or record.names
+                self.columns = self.columns or list(
+                    map(spell, record.names) if is_later else record.names
+                )
                 self.types.update(record.types)
                 spellings.update({loose(key): spell(key) for key in record.names})
                 self._has_doubtful_header |= record.is_doubtful
@@ -204,7 +218,7 @@ def read_table(
     sources: str | Path | Iterable[str | Path], options: ReadOptions | None = None
 ) -> Table:
     """Open files, folders or globs as one table. "-", or no source at all, is standard input."""
-    names = [sources] if isinstance(sources, str | Path) else list(sources)
+    names = [sources] if isinstance(sources, str) or is_path(sources) else list(sources)
     options = options or ReadOptions()
     return Table(expand(names or ["-"], options.format), options)
 

@@ -13,6 +13,7 @@ from .exports import EXPORTS, Fields, Spool
 from .json_text import json_line
 from .rows import Row
 from .sources import COMPRESSED, format_of
+from .urls import is_remote
 from .values import printable
 
 Write = Callable[[Fields], object]
@@ -78,7 +79,9 @@ def write_rows(
         elif format == "docbin":
             yield stack.enter_context(_docbin(file, str(text_column)))
         else:
-            folder = None if path is None or is_stream(path) else path.resolve().parent
+            folder = (
+                None if not path or is_remote(path) or is_stream(path) else path.resolve().parent
+            )
             spool = Spool(stack.enter_context(tempfile.TemporaryFile(dir=folder)), types or {})
             yield spool.add
             spool.columns = spool.columns or dict.fromkeys(columns)

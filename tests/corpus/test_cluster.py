@@ -10,7 +10,7 @@ import pytest
 import spacy
 from distributed import Client, LocalCluster
 
-from spacy_tidal import InputError, annotate
+from spacy_tidal import InputError, annotate, audit
 from spacy_tidal.annotating.records import annotate_texts
 from spacy_tidal.cli import main
 from spacy_tidal.corpus import Pipeline, Workers
@@ -134,3 +134,14 @@ def test_a_scheduler_that_does_not_answer_is_named(source, capsys, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         assert main(["annotate", source, "--scheduler", address]) == 2
     assert f"No Dask scheduler answers at {address}" in capsys.readouterr().err
+
+
+def test_workers_read_and_write_their_own_parts(cluster, source, monkeypatch):
+    monkeypatch.chdir(source.parent)
+    source.with_name("more.jsonl").write_bytes(source.read_bytes())
+    address = cluster.scheduler_address
+    annotate("*.jsonl", output="../parts/", scheduler=address)
+    lines = (source.parent.parent / "parts" / "more.jsonl").read_text().splitlines()
+    assert list(map(json.loads, lines)) == list(annotate(source))
+    there = audit("*.jsonl", scores="score", scheduler=address)
+    assert there.to_dict() == audit("*.jsonl", scores="score").to_dict()

@@ -25,7 +25,7 @@ def _report_of(texts, **settings):
         for row, (mentions, fields) in enumerate(texts, 1):
             text = "word " * fields.get("words", 100)
             given = {name: value for name, value in fields.items() if name != "words"}
-            survey.add(Text(row, text, **given), mentions)
+            survey.add(Text(row, len(text.split()), **given), mentions)
         report = survey.report(LEXICON)
     facts = {"source": None, "text_column": "text", "skipped": 0}
     return json.loads(json.dumps(report, allow_nan=False)) | facts

@@ -44,6 +44,7 @@ def audit_chat(
     temperature: float | None = None,
     max_tokens: int | None = None,
     portrayal: bool = False,
+    fast: bool = False,
     classifier: Any = None,
     model_class: str | list[str] | None = None,
     key_variable: str = "OPENAI_API_KEY",
@@ -83,12 +84,12 @@ def audit_chat(
             raise InputError(f"--{flag} is {value}, and must be above 0.")
     if model_class and classifier is None:
         raise InputError("--model-class needs --classifier. Add that too.")
-    if portrayal:
-        require_extra("transformers", "--portrayal")
+    if portrayal and not fast:
+        require_extra("transformers", "--portrayal without --fast")
     outputs = page, json_file, table = as_path(output), as_path(json), as_path(replies)
     check_page(page)
     output_format(table)
-    pipeline = Pipeline(nlp, lexicon=lexicon, language=language, portrayal=portrayal)
+    pipeline = Pipeline(nlp, lexicon=lexicon, language=language, portrayal=portrayal, fast=fast)
     pipeline.require_english("Varying prompts")
     settings = {} if temperature is None else {"temperature": float(temperature)}
     settings |= {"max_tokens": int(max_tokens)} if max_tokens else {}

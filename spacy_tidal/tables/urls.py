@@ -1,0 +1,72 @@
+"""Names such as s3://bucket/key, as paths that the rest of the package can treat as its own."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from ..errors import InputError, require_extra
+from .values import printable
+
+# A Path has made one slash of the two. A single letter is a drive.
+_URL = re.compile(r"([a-z][a-z0-9+]+):/+(.*)", re.DOTALL)
+_SECRETS = re.compile(r"(?<=://)[^/]*@|\?\w[\w-]*=.*")
+
+
+def to_path(name: Any) -> Path:
+    """A local path, or a `UPath` in a store that has been found to answer."""
+    if not is_remote(name):
+        url = _URL.fullmatch(str(name))
+        if not url or os.path.lexists(name):
+            return Path(name).expanduser()
+        if url[1] in ("file", "local"):
+            return Path("/", url[2])
+        require_extra("remote", "A URL")
+        name = f"{url[1]}://{url[2]}"
+    from upath import UPath
+
+    with reaching(name):
+        # Made anew, since a connection does not survive a fork.
+        path: Any = UPath(str(name), **getattr(name, "storage_options", {}))
+        path.fs.invalidate_cache()  # another run may have written since this process last looked
+        path.exists()
+    return path
+
+
+def is_remote(path: Any) -> bool:
+    return hasattr(path, "storage_options") and not isinstance(path, os.PathLike)
+
+
+def is_path(name: Any) -> bool:
+    return isinstance(name, os.PathLike) or is_remote(name)
+
+
+def without_secrets(name: Any) -> str:
+    """A name for a report or a message. A URL loses its password and its signature."""
+    return _SECRETS.sub("", str(name)) if _URL.match(str(name)) else str(name)
+
+
+@contextmanager
+def reaching(url: Any) -> Iterator[None]:
+    """Each store's library has errors of its own."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {_SECRETS.sub('', str(error))}"
+        raise InputError(printable(f"Cannot reach {without_secrets(url)} ({cause}).")) from None
+
+
+@contextmanager
+def upload(path: Any) -> Iterator[IO[bytes]]:
+    """A local file that is sent if the block ends well. An object store shows it only then."""
+    with tempfile.TemporaryFile() as file:
+        yield file
+        file.seek(0)
+        with reaching(path), path.fs.transaction, path.open("wb") as remote:
+            shutil.copyfileobj(file, remote, 1 << 23)
