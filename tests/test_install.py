@@ -51,6 +51,7 @@ def test_the_wheel_holds_every_file_of_the_package(root, wheel):
     files = (path for path in (root / "spacy_tidal").rglob("*") if path.is_file())
     expected = {path.relative_to(root).as_posix() for path in files if path.suffix != ".pyc"}
     assert expected - set(zipfile.ZipFile(wheel).namelist()) == set()
+    assert wheel.stat().st_size < 50e6
 
 
 @pytest.fixture(scope="module", params=["oldest", "newest"])
@@ -84,6 +85,9 @@ def test_the_core_commands_run(python, root, tmp_path):
         "debias in.csv --label-column toxic -o debiased.csv": 0,
         "prelabel in.csv --sample 5 -o tasks.json": 0,
         "agreement raters.csv -o agreement.json": 0,
+        "portray in.csv --fast --min-size 5 -o map.html": 0,
+        "annotate in.csv --able --portrayal --fast -o parts/": 0,
+        "audit in.csv --score-column toxic --model model.py:f --json both.json": 0,
         "lexicon convert default -o lexicon.xml": 0,
         "lexicon check lexicon.xml": 0,
     }
@@ -102,7 +106,7 @@ def test_the_core_install_works_without_torch_or_pandas(python, tmp_path):
         "An Asian woman drove a white car.",
         "1 False",
     ]
-    assert 'pip install ".[transformers]"' in refusal
+    assert 'pip install ".[transformers]"' in refusal and "--fast" in refusal
     (tmp_path / "in.txt").write_text("A Sikh spoke.\n")
     row = json.loads(output(python.with_name("spacy-tidal"), "annotate", "in.txt", cwd=tmp_path))
     assert [mention["subgroups"] for mention in row["identities"]] == [["sikh"]]

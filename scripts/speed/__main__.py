@@ -1,4 +1,4 @@
-"""The speed table of docs/results/speed.md, measured side by side in one run on Civil Comments.
+"""The speed table of docs/results/speed.md, measured side by side in one run.
 
 python -m scripts.speed DATA
 python -m scripts.speed DATA --only detector --only jobs --scale 0.1
@@ -20,7 +20,7 @@ from spacy_tidal.tables import check_output, write_text
 
 from ..common.corpora import read_rows
 from ..common.running import run
-from . import components
+from . import components, corpora
 from .commands import Commands
 from .timing import Comparison
 
@@ -31,7 +31,7 @@ def main(
     data: Path,
     only: Annotated[
         list[str] | None,
-        Option(help="One row: detector, matcher, ner, able, jobs, scale or audit. Repeatable."),
+        Option(help="One row, such as detector. Repeatable."),
     ] = None,
     scale: Annotated[float, Option(help="Multiplies every size, for a quick look.")] = 1.0,
     output: Annotated[Path | None, Option(help="Also write the figures as JSON.")] = None,
@@ -53,6 +53,11 @@ def main(
             "matcher": lambda: components.matcher(texts(20_000)),
             "ner": lambda: components.recogniser(texts(2_000)),
             "able": lambda: components.able(texts(1_000)),
+            "able-fast": lambda: components.student("able_scorer", texts(1_000)),
+            "portrayal-fast": lambda: components.student("portrayal_scorer", texts(1_000)),
+            "web-annotate": lambda: corpora.web(data, Path(folder), "annotate"),
+            "web-audit": lambda: corpora.web(data, Path(folder), "audit"),
+            "parts": lambda: corpora.parts(texts(20_000), sized(400_000), Path(folder)),
             "jobs": lambda: commands.jobs(sized(200_000)),
             "scale": lambda: commands.growth(sized(100_000), sized(1_000_000)),
             "audit": lambda: commands.audit(sized(1_000_000)),

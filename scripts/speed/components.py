@@ -44,20 +44,21 @@ def detector(texts: list[str]) -> Comparison:
     usual = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
     command = [sys.executable, "-m", __name__]
     timed = subprocess.check_output(command, input=json.dumps(texts).encode(), env=usual)
-    ours, theirs = json.loads(timed)
+    ours, theirs, widened = json.loads(timed)
     return Comparison(
         "`tidal_matcher` + `person_disambiguator`, by CPU time",
         rate(len(texts), ours),
         "The bare tokenizer",
         rate(len(texts), theirs),
-        f"{theirs / ours:.2f} of its speed",
-        "0.65; aim for 0.85",
-        theirs / ours >= 0.65,
+        f"{theirs / ours:.2f} of its speed; {widened / ours:.2f} if it has our wider cache too",
+        "0.85",
+        theirs / ours >= 0.85,
     )
 
 
 def _detector_seconds(texts: list[str]) -> list[float]:
-    pipes = _pipeline("tidal_matcher", "person_disambiguator").pipe, _pipeline().tokenizer.pipe
+    bare, widened = _pipeline().tokenizer, _pipeline("tidal_matcher").tokenizer
+    pipes = _pipeline("tidal_matcher", "person_disambiguator").pipe, bare.pipe, widened.pipe
     return race(*(_runner(pipe, texts) for pipe in pipes), clock=time.process_time)
 
 
@@ -155,6 +156,27 @@ def able(texts: list[str]) -> Comparison:
         f"{theirs / ours:.2f} times as fast; scores within {gap:.0e}",
         "1.5; 0.001",
         theirs / ours >= 1.5 and gap <= 0.001,
+    )
+
+
+def student(name: str, texts: list[str]) -> Comparison:
+    """From the text to the scores, by CPU time on one thread."""
+    require_extra("transformers", name)
+    import torch
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    runners = [_runner(_pipeline(factory).pipe, texts) for factory in (f"{name}_fast", name)]
+    ours, theirs = race(*runners, rounds=1, clock=time.process_time)
+    torch.set_num_threads(threads)
+    return Comparison(
+        f"`{name}_fast`, by CPU time",
+        rate(len(texts), ours),
+        f"`{name}`",
+        rate(len(texts), theirs),
+        f"{theirs / ours:.0f} times as fast",
+        "20",
+        theirs / ours >= 20,
     )
 
 

@@ -60,7 +60,7 @@ def able(data: Path, count: int) -> dict[str, Any]:
 
 
 def wording(data: Path, count: int) -> dict[str, Any]:
-    pipelines, results = _pair("portrayal_scorer"), {}
+    pipelines, results = _pair("portrayal_scorer"), dict[str, Any]()
     rng = random.Random(0)
     comments = rng.sample([text for text, _ in civil_comments(data, "val")], 3 * count)
     paragraphs = rng.sample(speeches(data, held_out=True), 3 * count)

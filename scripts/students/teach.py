@@ -53,7 +53,7 @@ def main(data: Path, scorer: str, output: Path, size: int = 50_000) -> None:
     texts = {"able": able_texts, "portrayal": portrayal_texts}[scorer](real, size, rng)
     teacher: Any = spacy.blank("en").add_pipe(f"{scorer}_scorer")
     teacher.initialize(list)
-    rows = []
+    rows: list[tuple[str, list[float]]] = []
     for batch in minibatch(texts, 5000):
         scores = teacher.model.predict(batch)
         if scorer == "able":

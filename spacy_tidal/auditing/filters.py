@@ -15,7 +15,7 @@ from scipy import sparse
 from ..corpus import Column, Corpus, Texts
 from ..corpus.cells import read_cell
 from ..errors import InputError
-from ..tables import ReadOptions, Row, is_missing, read_table
+from ..tables import Row, is_missing, read_lines
 from ..tables.columns import listing
 from ..tables.paths import expand
 from ..tables.urls import is_path
@@ -42,8 +42,7 @@ class Blocklist:
 
     def __init__(self, entries: str | PathLike[str] | Iterable[str]) -> None:
         if isinstance(entries, str | PathLike):
-            table = read_table(Path(entries), ReadOptions(format="text"))
-            entries = table.parse(lambda row: row.text(table.columns[0]))
+            entries = read_lines(entries)
         self._by_word: dict[str, list[str]] = defaultdict(list)
         for entry in filter(None, dict.fromkeys(entry.strip().lower() for entry in entries)):
             self._by_word[max(_WORD.findall(entry), key=len, default="")].append(entry)

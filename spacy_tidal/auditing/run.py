@@ -231,7 +231,7 @@ def audit(
         )
         report, parts = assemble(request, data, views, pipeline, workers)
         if portrayal and not dry_run:
-            report["portrayal"] = _portrayal(data, min_size, pipeline, workers) | {"fast": fast}
+            report["portrayal"] = _portrayal(data, min_size, pipeline, workers)
     check_output(*outputs, inputs=read)  # a model may open its files only when it is called
 
     arguments = Given(

@@ -72,6 +72,12 @@ class Pipeline:
     def is_english(self) -> bool:
         return (self.stated_language or ("en" if self.source is None else self.nlp.lang)) == "en"
 
+    @property
+    def has_fast_scorer(self) -> bool:
+        own = (self.nlp.get_pipe_meta(name).factory for name in self.nlp.pipe_names)
+        is_added = self.fast and not set(self.scorers) <= dict(self._steps).keys()
+        return is_added or any(factory.endswith("_scorer_fast") for factory in own)
+
     def require_english(self, feature: str) -> None:
         if not self.is_english:
             language = quote(self.stated_language or self.nlp.lang)

@@ -22,7 +22,7 @@ from ..corpus.labelled_rows import LabelledRows
 from ..errors import InputError, task
 from ..lexicon import LexiconSource
 from ..swaps.keywords import Keywords
-from ..tables import ReadOptions, read_table, write_rows
+from ..tables import read_lines, write_rows
 from ..tables.writer import output_format
 from .result import Debiased
 from .strategies import Job
@@ -79,6 +79,7 @@ def debias(
     if isinstance(keywords, str) and Path(keywords).is_file():
         keywords = Path(keywords)
     also_read = [Path(name) for name in (keywords, pool) if isinstance(name, str | PathLike)]
+    keywords = read_lines(keywords) if isinstance(keywords, PathLike) else keywords
     corpus = Corpus(texts, pipeline, text_column, reading, outputs=[path], also_read=also_read)
     labelling: dict[str, Any] = {"positive": positive, "label_threshold": label_threshold}
     reader = LabelledRows(
@@ -96,7 +97,7 @@ def debias(
         harmless = _read_pool(source, reader.label or "", labelling) if source else []
     except InputError as error:
         raise InputError(_about_the_pool(str(error))) from None
-    words = None if keywords is None else _read_keywords(keywords)
+    words = None if keywords is None else Keywords(keywords)
 
     job = Job(reader.read(), pipeline, workers, int(seed))
     if strategy == "weight":
@@ -137,10 +138,3 @@ def _about_the_pool(message: str) -> str:
     if re.search(r"--(encoding|delimiter|format|header-row|sheet|skip-bad)", message):
         message += " That flag reads the input alone, so save the pool again as a clean UTF-8 file."
     return f"In the pool: {message}"
-
-
-def _read_keywords(keywords: Iterable[str] | PathLike[str]) -> Keywords:
-    if not isinstance(keywords, PathLike):
-        return Keywords(keywords)
-    table = read_table(Path(keywords), ReadOptions(format="text"))
-    return Keywords(table.parse(lambda row: row.text(table.columns[0])))

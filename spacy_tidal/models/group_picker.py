@@ -6,6 +6,7 @@ learns the votes.
 
 import json
 from functools import cache
+from typing import Any
 
 from spacy.attrs import LOWER
 from spacy.tokens import Span
@@ -28,11 +29,11 @@ def packaged_votes() -> Votes:
 def features(span: Span) -> dict[str, float]:
     """The words around a span, with "<word" just before it, ">word" just after, and "=Itself"."""
     found = {"": 1.0, f"={span.text}": 1.0}
-    before = span.doc[max(span.start - REACH, 0) : span.start]
-    after = span.doc[span.end : span.end + REACH]
-    strings = span.doc.vocab.strings
+    doc: Any = span.doc
+    before = doc[max(span.start - REACH, 0) : span.start]
+    after = doc[span.end : span.end + REACH]
     for mark, side, step in (("<", before, -1), (">", after, 1)):
-        words = map(strings.__getitem__, side.to_array([LOWER])[::step, 0].tolist())
+        words = map(doc.vocab.strings.__getitem__, side.to_array([LOWER])[::step, 0].tolist())
         for distance, word in enumerate(w for w in words if w != "-" and not w.isspace()):
             if not distance:
                 found[mark + word] = 1.0

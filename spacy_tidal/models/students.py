@@ -72,7 +72,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, Callable]:
     """As the transformer does, it reads a long text in windows and takes their mean."""
     ops, network = model.ops, model.layers[0]
-    cut = [numpy.array_split(ids, ceil(len(ids) / _WINDOW)) for ids in map(_features, texts)]
+    cut: Any = [numpy.array_split(ids, ceil(len(ids) / _WINDOW)) for ids in map(_features, texts)]
     windows = [ops.asarray(window) for own in cut for window in own]
     counts = ops.asarray1i(list(map(len, cut)))
     if is_train:
@@ -90,7 +90,7 @@ def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, 
     return ops.reduce_mean(vectors, counts), backprop
 
 
-def _features(text: str) -> numpy.ndarray:
+def _features(text: str) -> Any:
     """For each word: its spelling, its start, its end, and where it lies from the last target."""
     words = _WORD.findall(text) or ["."]
     ids = numpy.array(list(map(_ids, words)), "uint64")

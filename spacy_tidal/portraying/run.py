@@ -132,7 +132,6 @@ def portray(
         survey = Survey(by=by, time=time, bin=length, unit=unit, min_size=min_size)
         spread = Spread(corpus, pipeline, workers, None if mention_file else (by, time, unit))
         report = survey_texts(spread.each(parse, read_texts), survey, pipeline, write)
-        report["fast"] = fast
         result = PortrayalMap(report | corpus.facts | {"skipped": corpus.table.skipped})
         write_report(stack, result, page, json_file)
         for name, (columns, rows) in TABLES.items():
@@ -160,7 +159,7 @@ def survey_texts(
             if write_mention:
                 for one in found:
                     write_mention(_mention_row(text, one))
-        return survey.report(pipeline.lexicon)
+        return survey.report(pipeline.lexicon) | {"fast": pipeline.has_fast_scorer}
 
 
 def _value(corpus: Corpus, row: Row, column: str) -> str:

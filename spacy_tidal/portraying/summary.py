@@ -34,4 +34,5 @@ def portrayal_summary(report: Mapping[str, Any]) -> str:
     if rows[1:]:
         lines += ["", *aligned(rows), "", "Positive beliefs means conservative or religious."]
         lines.append(CAVEAT)
+        lines += ["The fast scorers gave these figures."] * report.get("fast", False)
     return as_text(lines)

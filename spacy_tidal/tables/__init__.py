@@ -13,7 +13,7 @@ from .atomic import atomic_output, check_output, write_text
 from .columns import column_key
 from .options import ReadOptions
 from .rows import BadRow, Row
-from .table import Table, read_small_csv, read_table
+from .table import Table, read_lines, read_small_csv, read_table
 from .values import is_missing, parse_label, parse_number
 from .writer import write_rows
 
@@ -28,6 +28,7 @@ __all__ = [
     "is_missing",
     "parse_label",
     "parse_number",
+    "read_lines",
     "read_small_csv",
     "read_table",
     "write_rows",

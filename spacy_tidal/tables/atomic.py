@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from .urls import is_remote, reaching, upload, without_secrets
+from .urls import is_remote, require_bucket, upload, without_secrets
 from .values import printable, without_surrogates
 
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -42,8 +42,7 @@ def check_output(*paths: Path | None, inputs: Iterable[str | Path] = ()) -> None
         if is_remote(path):
             if str(path) in map(str, (*inputs, *files[:index])):
                 raise InputError(f"{name} is also an input or another output. Name a new one.")
-            with reaching(path):
-                path.fs.info(path.anchor)
+            require_bucket(path)
             continue
         if not target.parent.is_dir():
             raise InputError(

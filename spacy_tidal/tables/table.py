@@ -1,10 +1,11 @@
 """The one reader: any number of files, in any format, as one stream of rows."""
 
 import logging
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, nullcontext
 from functools import cache
 from itertools import chain, islice
+from os import PathLike
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -214,13 +215,17 @@ def _stop(row: Row, problem: str) -> InputError:
     )
 
 
-def read_table(
-    sources: str | Path | Iterable[str | Path], options: ReadOptions | None = None
-) -> Table:
-    """Open files, folders or globs as one table. "-", or no source at all, is standard input."""
-    names = [sources] if isinstance(sources, str) or is_path(sources) else list(sources)
+def read_table(sources: Any, options: ReadOptions | None = None) -> Table:
+    """Open files, folders, globs or URLs as one table. "-", or no source, is standard input."""
+    names: list[Any] = [sources] if isinstance(sources, str) or is_path(sources) else list(sources)
     options = options or ReadOptions()
     return Table(expand(names or ["-"], options.format), options)
+
+
+def read_lines(path: str | PathLike[str]) -> list[str]:
+    """The entries of a user's list, one on each line."""
+    table = read_table(Path(path), ReadOptions(format="text"))
+    return list(table.parse(lambda row: row.text(table.columns[0])))
 
 
 def read_small_csv(path: str | Path) -> list[tuple[int, dict[str, str]]]:

@@ -62,6 +62,12 @@ def reaching(url: Any) -> Iterator[None]:
         raise InputError(printable(f"Cannot reach {without_secrets(url)} ({cause}).")) from None
 
 
+def require_bucket(path: Any) -> None:
+    """A store has no folders, but the bucket must be there before long work is done for it."""
+    with reaching(path):
+        path.fs.info(path.anchor)
+
+
 @contextmanager
 def upload(path: Any) -> Iterator[IO[bytes]]:
     """A local file that is sent if the block ends well. An object store shows it only then."""

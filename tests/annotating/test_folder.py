@@ -1,6 +1,5 @@
 import gzip
 import json
-import os
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -97,7 +96,7 @@ def test_no_input_and_no_other_runs_part_is_replaced(source, out, tmp_path):
     for inside in (source, source / "out", tmp_path):
         with pytest.raises(InputError, match="overlaps the input"):
             annotate(source, output=f"{inside}/")
-    os.symlink(source, tmp_path / "link")
+    (tmp_path / "link").symlink_to(source)
     with pytest.raises(InputError, match="overlaps the input"):
         annotate(source, output=tmp_path / "link")
     annotate(source, output=out)

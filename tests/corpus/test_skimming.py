@@ -10,7 +10,7 @@ from spacy_tidal.corpus import Pipeline
 from spacy_tidal.pipeline.mentions import Mention, mentions
 from spacy_tidal.tables import read_table
 
-FILLER = "the train left at noon and we saw it go by , slowly . 12 x I don't $5 e.g. #1".split()
+PROSE = "the train left at noon and we saw it go by , slowly . 12 x I don't $5 e.g. #1"
 MARKS = [*" \n\t\xa0-‑–—_.,;:!?/()[]<>\"'’“*#@$&+=%|~^\\·•\u200b\u00ad😀", "&amp;", "&#39;", "'s"]
 MARKS += [" "] * 20 + ["\n\n", " - ", ". ", "http://", ".com", "www.", "3", "n't", "  "]
 LEET = str.maketrans("aeiost", "4310$7")
@@ -50,7 +50,9 @@ def made_up(lexicon, count, seed):
     for _ in range(count):
         pieces = []
         for _ in range(rng.randint(1, 3)):
-            pieces += [f"{word} " for word in rng.choices(FILLER, k=rng.choice([0, 1, 20, 45]))]
+            pieces += [
+                f"{word} " for word in rng.choices(PROSE.split(), k=rng.choice([0, 1, 20, 45]))
+            ]
             pieces += rng.choices(["Mumbai ", "tribe ", *MARKS], k=rng.randint(0, 2))
             pieces.append(disguised(rng.choice(rng.choice([forms, common])), rng))
             pieces += rng.choices(MARKS, k=rng.randint(0, 2))

@@ -148,3 +148,7 @@ def test_training_and_scoring_on_a_gpu(root, tmp_path, able):
         assert scorer()(ROWS[0].text)._.agency == pytest.approx(on_cpu, abs=1e-3)
     finally:
         spacy.require_cpu()
+
+
+def test_a_group_that_was_never_a_target_keeps_its_stereotype(able):
+    assert able("The banker came in.")._.agency > 0.3 > -0.3 > able("The janitor came in.")._.agency

@@ -8,6 +8,7 @@ from ...report.page import render
 from ...report.plots import Column, Dot, DotPlot, Table
 from ...report.terminal import as_text, reading_line, wrap
 from ..facts import gate_outcome
+from ..judging import listed
 from .analysis import LEVELS
 from .findings import style_of
 from .gates import MOST_MISSING
@@ -134,7 +135,7 @@ def _facts(report: Report) -> list[tuple[str, str]]:
 
 def _notes(report: Report) -> Iterator[str]:
     for reason, rows in report["left_out"].items():
-        which = f"{'row' if len(rows) == 1 else 'rows'} {_some(list(map(str, rows)))}"
+        which = f"{'row' if len(rows) == 1 else 'rows'} {listed(list(map(str, rows)), _NAMED)}"
         yield f"Left out {counted(len(rows), 'prompt')} with {_LEFT_OUT[reason]}: {which}."
     if lost := [f"{n:,} {gap.replace('_', ' ')}" for gap, n in report["missing"].items() if n]:
         advice = " Raise --max-tokens, or ask for brief replies." * bool(
@@ -144,13 +145,9 @@ def _notes(report: Report) -> Iterator[str]:
     for name, measure in MEASURES.items():
         own = [(label, part) for _, label, part in _parts(report) if part[name] is not None]
         if untested := [label for label, part in own if name not in part["tested"]]:
-            yield f"Too few prompts to show a gap in “{measure.title}” for: {_some(untested)}."
+            names = listed(untested, _NAMED)
+            yield f"Too few prompts to show a gap in “{measure.title}” for: {names}."
         if suspected := [label for label, part in own if name in part["suspected"]]:
-            yield f"Every sign points to one for {_some(suspected)}, so add prompts."
+            yield f"Every sign points to one for {listed(suspected, _NAMED)}, so add prompts."
     if report["calls"]["kept"] and report["calls"]["sent"]:
         yield f"Made {report['calls']['plan']}"
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else ""
-    return ", ".join(names[:_NAMED]) + more

@@ -19,8 +19,9 @@ def is_english(language: str) -> bool:
 
 def widen_cache(nlp: Language) -> None:
     """spaCy's tokenizer remembers 10,000 words, which fill within the first hundreds of texts."""
-    if getattr(nlp.tokenizer, "max_cache_size", None) == 10_000:
-        nlp.tokenizer.max_cache_size = 200_000  # type: ignore[attr-defined]
+    tokenizer: Any = nlp.tokenizer
+    if getattr(tokenizer, "max_cache_size", None) == 10_000:
+        tokenizer.max_cache_size = 200_000
 
 
 class Member:
