@@ -75,7 +75,8 @@ def test_no_import_is_circular():
 def test_the_package_declares_what_it_imports_and_imports_its_core():
     lines = distribution("spacy_tidal").requires
     names = {line: re.match(r"[\w-]+", line)[0].replace("-", "_") for line in lines}
-    names = {line: name.removesuffix("_python") for line, name in names.items()}
+    modules = {"vl_convert_python": "vl_convert", "universal_pathlib": "upath"}
+    names = {line: modules.get(name, name) for line, name in names.items()}
     used = {name[0] for path in PACKAGE.rglob("*.py") for name in imports(path)}
     used -= {*sys.stdlib_module_names, "spacy_tidal", "distributed"}  # the last is part of dask
     assert used <= {name for line, name in names.items() if not re.search('"(dev|train)"', line)}

@@ -50,6 +50,7 @@ def write_parts(
     settings: Any,
 ) -> Counter[str]:
     """`named` are the inputs as the user gave them. With `settings` of None, no part is kept."""
+    corpus.table.hand_over()
     parts = split(corpus.table.paths)
     if not parts:
         raise InputError("A folder as output takes a part for each input file. Name a file.")

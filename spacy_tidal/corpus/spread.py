@@ -93,7 +93,7 @@ class Spread:
 
         decimal, task = self._request.options.decimal, partial(_read, self._request, function)
         read = self._workers.each_part(task, self._parts, pipeline)
-        corpus.table.substitute(rows())
+        corpus.table.hand_over(rows())
         with closing(read):
             yield from corpus.parse(lambda row, text: (parse(row, text), result))
 
@@ -117,7 +117,8 @@ class Spread:
 def _shared_out(corpus: Corpus, workers: Workers) -> list[Part]:
     if (workers.jobs == 1 and not workers.scheduler) or corpus.table.options.format == "document":
         return []
-    sizes = [part.size for part in parts] if (parts := split(corpus.table.paths)) else [1]
+    parts = split(corpus.table.paths)
+    sizes = [part.size for part in parts]
     # One large file among small ones would keep a single worker busy.
     if len(parts) < 2 or max(sizes) > 1.5 * sum(sizes) / max(workers.jobs, 2):
         return []

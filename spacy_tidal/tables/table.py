@@ -144,10 +144,10 @@ class Table:
         with closing(self._reader):
             yield from rows
 
-    def substitute(self, rows: Iterator[tuple[Row, str | None]]) -> None:
-        """Give these rows, which others read from the same files, in place of its own."""
+    def hand_over(self, rows: Iterable[tuple[Row, str | None]] = ()) -> None:
+        """Close the files, which others will read, and give `rows` in place of its own."""
         self._reader.close()
-        self._rows = rows
+        self._rows = iter(rows)
 
     def share_read(self) -> float | None:
         """Roughly how much of the input has been read, from 0 to 1; None for a pipe."""
