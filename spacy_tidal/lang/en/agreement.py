@@ -19,7 +19,7 @@ def agreeing_verbs(words: Words, first: int, last: int) -> Iterator[tuple[int, s
         yield before, _plural(words, before, verb)
         if words[verb].is_a("v"):
             return  # "Does he sing and dance?"
-    elif _is_singular(words[verb]):
+    elif _is_singular(words[verb := _past_filler(words, verb)]):
         yield verb, _plural(words, verb, _past_adverbs(words, verb + 1))
     yield from ((i, _plural(words, i, i + 1)) for i in _later_verbs(words, verb, is_main))
 
@@ -59,6 +59,8 @@ def _is_perfect(words: Words, i: int) -> bool:
     """Whether the "'s" before word `i` is "has": "he's left", but "he's tired"."""
     word, following = words[i], words[i + 1]
     if word.lower in listed("perfect_participles"):
+        return word.lower not in listed("states") or following.text[:1].isalnum()
+    if word.can_be("d") and following.lower in listed("object_pronouns") - {"this"}:
         return True
     if not word.can_be("d") or following.lower == "by" or words.joins(i + 1):
         return False
@@ -68,19 +70,38 @@ def _is_perfect(words: Words, i: int) -> bool:
     has_object = has_object or following.is_a("np") or following.text[:1].isdigit()
     in_time = words[i - 1].lower in listed("perfect_adverbs")
     has_object = has_object or (word.is_a("d") and following.is_a("a"))
-    return has_object or (word.is_a("d") and (in_time or not word.can_be("a")))
+    is_state = word.can_be("a") or word.lower.startswith("un") or following.lower == "as"
+    return has_object or (word.is_a("d") and (in_time or not is_state))
 
 
 def _past_adverbs(words: Words, j: int) -> int:
     limit = j + 5
     while j < limit and not words[j].can_be("z"):
         word = words[j]
+        if word.lower in listed("verb_prefixes") and words.joins(j + 1):
+            return j + 2
         is_adverb = word.is_a("r") or word.lower in listed("adverbs", "floating")
         repeats = word.text == "," and words[j - 1].is_a("r") and words[j + 1].is_a("r")
         if word.lower == "there" or not (is_adverb or repeats or word.text in QUOTES | {"]"}):
             break
         j += 1
     return j
+
+
+def _past_filler(words: Words, start: int) -> int:
+    """The verb after words that cannot be one: "he for some reason thinks", "she low-key is"."""
+    for j in range(start, start + 5):
+        word = words[j]
+        if _is_singular(word) and (j == start or (word.lower != "'s" and not word.is_a("p"))):
+            return j
+        is_verb = word.can_be("d") or word.is_a("v") or word.lower in listed("be", "auxiliaries")
+        is_other = word.lower in listed("pronouns", "conjunctions", "plural_verbs")
+        is_object = word.lower in determiners() and words[j - 1].lower not in listed("prepositions")
+        is_other = is_other or is_object
+        is_word = word.text[:1].isalpha() and not words.is_name(j)
+        if not (words.joins(j) or words.joins(j + 1)) and (is_verb or is_other or not is_word):
+            return j if is_verb and words.joins(j - 1) else start
+    return start
 
 
 def _own_verb(words: Words, subject: int) -> int:
@@ -112,6 +133,8 @@ def _is_inverted(words: Words, i: int, verb: int) -> bool:
         return opener.lower in listed("question_words")
     if word.lower.startswith("do"):
         return not own.is_a("zd") or own.can_be("v")
+    if word.lower.startswith("has") and own.can_be("d"):
+        return True
     if not opener.text[-1:].isalnum() or opener.lower in listed("question_words", "inverters"):
         return True
     end = next((k for k in range(i, i + _SENTENCE) if words[k].text in (*_STOPS, ",")), i)
@@ -147,6 +170,8 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
                 yield j
                 verb, skip_to, inner = j, j, False
                 present = present or words[j].lower not in listed("past_auxiliaries")
+            elif word.lower == "but" and words[i + 1].lower in determiners():
+                is_main = False  # "but his horse, Star, was"
         elif word.lower in listed("subordinators", "question_words"):
             is_main = False
         elif _starts_clause(words, i):
@@ -168,7 +193,9 @@ def _past_date(words: Words, start: int) -> int:
             break
         j += 1
     is_verb = words[j].is_a("z") or words[j].lower in listed("finite_verbs")
-    return j if is_verb else start
+    dated = (words[k] for k in range(start, j))
+    is_date = any(w.text[:1].isdigit() or w.lower in listed("dates", "times") for w in dated)
+    return j if is_verb and is_date else start
 
 
 def _ends_sentence(words: Words, i: int) -> bool:
@@ -187,16 +214,27 @@ def _is_joined_verb(words: Words, link: int, j: int, verb: int, present: bool) -
     if word.lower in table("grammar")["plural_forms"]:
         asks = words[link].text == "," and following.lower in ("that", "this")
         return not asks and following.lower not in ("he", "she", "it", "there")
-    if word.lower.endswith(tuple(listed("verb_endings"))) and word.classes == "p":
-        return present
+    previous = link - 1 - (words[link - 1].text == ",")
+    if word.classes == "p":  # perhaps a verb that the word list lacks
+        is_verb = (previous == verb and words[link].text != ",") or word.lower.endswith(
+            tuple(listed("verb_endings"))
+        )
+        return present and is_verb
     if not word.can_be("z") or following.lower in listed("finite_verbs", "plural_verbs"):
         return False
     if word.lower in listed("speech_verbs") and words[link].text == ",":
         return following.lower == "that"  # "..., says Lee"
-    has_object = following.lower in listed("articles", "possessives", "object_pronouns", "floating")
+    objects = listed("articles", "possessives", "object_pronouns", "floating", "amounts")
+    quotes = following.text in (",", ":") and words[j + 2].text in QUOTES
+    has_object = following.lower in objects or quotes
     if not word.can_be("p") or j > link + 1:
         return word.is_a("z") or has_object or present
-    previous = link - 1 - (words[link - 1].text == ",")
+    # A noun is joined only to a noun: "looks up, smiles", "is old and works".
+    before = words[previous]
+    is_closed = before.lower in listed("particles", "adverbs", "object_pronouns")
+    is_aside = words[link].text == "," and following.text in _STOPS  # "..., guys."
+    if present and (is_closed or before.is_a("vard")) and following.lower != "of" and not is_aside:
+        return True
     if words[link].text == "," and previous != verb and not has_object:
         return word.is_a("z") and present and following.text != ","
     if previous == verb or has_object or following.lower in ("that", "he", "she"):
@@ -208,8 +246,9 @@ def _is_joined_verb(words: Words, link: int, j: int, verb: int, present: bool) -
         "prepositions"
     )
     takes_verb = unlike or (following.lower == "to" and words[j + 2].is_a("v"))
-    in_list = words[previous].is_a("p") and not following.is_a("npag")
-    takes_more = following.is_a("parg") or following.lower in listed("particles") or takes_verb
+    in_list = before.is_a("p") and not following.is_a("npag") and words[link].lower != "but"
+    takes_more = following.is_a("nparg") or following.lower in listed("particles", "only")
+    takes_more = takes_more or takes_verb
     return present and not in_list and (word.is_a("z") or takes_more)
 
 
@@ -224,8 +263,9 @@ def _starts_clause(words: Words, i: int) -> bool:
         if any(words[j].lower in ("and", "but") for j in starts) and previous.is_a("n"):
             return True
     if word.lower == "'s":
-        return previous.lower in listed("pronouns") | {"that", "there"}
-    if previous.lower in ("it", "who", "which", "that") and word.can_be("z"):
+        owns = words[i + 1].is_a("np")  # everyone's business
+        return previous.lower in listed("pronouns") | {"that", "there"} and not owns
+    if previous.lower in listed("singular_subjects") and word.can_be("z"):
         return True
     is_verb = word.is_a("z") and not (word.can_be("p") and not previous.is_a("n"))
     return word.lower in table("grammar")["plural_forms"] or (is_verb and not words.is_name(i))

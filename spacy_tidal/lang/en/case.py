@@ -2,9 +2,10 @@
 
 from .grammar import determiners, gender_pairs, listed
 from .roles import after_link, compound_end
-from .words import Word, Words
+from .words import OPENERS, Word, Words
 
 _REACH = 8  # the most modifiers that are read in search of a noun
+_SIGNS = OPENERS | frozenset("$£€¥.~")  # what can stand before a phrase's first word
 
 
 def is_determiner(words: Words, i: int) -> bool:
@@ -22,7 +23,7 @@ def is_determiner(words: Words, i: int) -> bool:
         return words[i - 2].lower == "his" and _head(words, words.after(i)) is not None
     j = words.after(i)
     j += words[j].text in (")", "]") and words[i - 1].text in ("(", "[")
-    while words[j].text in ("(", "[", "$") and words.glued(j + 1) and j < i + 4:
+    while words[j].text in _SIGNS and words.glued(j + 1) and j < i + 4 and not words.glued(i + 1):
         j += 1
     if not words[j].text.lstrip("#")[:1].isalnum():
         return False
@@ -86,6 +87,10 @@ def _stands_alone(words: Words, i: int, j: int) -> bool:
         return word.lower not in ("more", "less") or _head(words, j + 2) is None
     if _head(words, j) or _is_number(word) or word.lower in listed("premodifiers") | {"very"}:
         return False
+    if words.is_name(j) or words[j - 1].text in OPENERS or word.text == "A":
+        return False  # the title of a work: "his The Long Road"
+    if word.lower == "all":
+        return previous in listed("be")
     if word.lower in listed("prepositions", "adverbs") or word.classes == "r":
         # "with his over exposed friend", "his not knowing"
         modifies = following.is_a("dga") and previous not in listed("be")
@@ -95,15 +100,19 @@ def _stands_alone(words: Words, i: int, j: int) -> bool:
 
 def _is_object(words: Words, i: int, j: int) -> bool:
     verb, word, following = words[i - 1].lower, words[j], words[j + 1]
-    if _opens(words, i):
+    if _opens(words, i) or (verb == "given" and _opens(words, i - 1)):
         return not (word.classes or _head(words, j) or word.lower in listed("premodifiers"))
     governed = verb in listed("prepositions")
+    if verb in listed("ranking_verbs") and (_is_number(word) or word.lower in listed("places")):
+        counts = following.is_a("np") or words[j + 2].text.isdigit()  # placed her 1,000 troops
+        return not counts or following.lower in listed("places")
     if words.joins(j + 1) or following.lower == "'s":
         return False
     if word.is_a("g") or word.lower in listed("participles", "bare_gerunds"):
         if _starts_object(words, j + 1) or following.is_a("d"):
             return True  # a picture of her holding a cup
-        return verb in listed("participle_verbs") and not following.is_a("np")
+        modifies = following.is_a("np") and word.can_be("na")
+        return verb in listed("participle_verbs") and not modifies
     if word.lower in listed("directions"):
         return verb in listed("motion_verbs") and not following.is_a("n")
     head = _head(words, j)
@@ -139,7 +148,10 @@ def _is_headless(words: Words, i: int, j: int) -> bool:
         is_share = word.text[:1].isdigit() and words[j + 1].text != "/"
         return is_share and verb not in listed("attitudes", "double_object_verbs")
     if word.lower in listed("premodifiers"):
-        return verb in listed("time_prepositions")
+        return verb in listed("time_prepositions", "be") | {"between"}
+    describes = verb in listed("prepositions") and word.is_a("a") and not word.can_be("r")
+    if describes and words[after_link(words, j + 1)].can_be("adnp"):
+        return True  # "for her humble, unassuming manner"
     if verb in listed("be", "time_prepositions") or words[j + 1].lower in ("to", "of"):
         return word.can_be("n") and (verb not in listed("naming_verbs", "participle_verbs"))
     is_result = word.lower in listed("results") or verb in listed(
@@ -160,9 +172,24 @@ def _is_adverbial(words: Words, j: int, head: int | None) -> bool:
     """Whether a phrase says when or where: "met her two years ago", "saw her online"."""
     word, noun = words[j], words[j if head is None else head]
     ends = not words[j + 1 if head is None else head + 1].is_a("npa")
-    if _is_number(word) or word.lower in listed("time_determiners"):
-        return ends and noun.lower in listed("times", "weekdays")
+    if head is not None and head > j and noun.lower in listed("times", "weekdays"):
+        if _is_number(word) and words[head + 1].lower in listed("time_anchors"):
+            return True
+        # A span of time is hers: "her 17 years of service", "her last hours".
+        is_span = noun.is_a("p") and noun.lower != "times"
+        is_span = is_span and words[j - 2].lower not in listed("lasting_verbs")
+        return (
+            ends and not is_span and (_is_number(word) or word.lower in listed("time_determiners"))
+        )
+    if words[j + 1].lower == "ago":
+        return True
     return ends and word is noun and word.lower in listed("weekdays", "bare_adverbials")
+
+
+def _is_thing(words: Words, i: int) -> bool:
+    i -= words[i].lower in listed("adverbs")
+    is_common = words[i].is_a("np") and words[i].text.islower() and not _is_kin(words[i])
+    return is_common or words[i].lower in ("it", "this", "which", "they")
 
 
 def _is_second_object(words: Words, i: int, head: int) -> bool:
@@ -174,9 +201,14 @@ def _is_second_object(words: Words, i: int, head: int) -> bool:
     has_recipient = following.lower == "to" and not words[end + 2].is_a("v")
     has_gift = _starts_object(words, end + 1) or following.is_a("a")
     subjects = [words[k].lower for k in range(i - 5, i - 1)]
-    if "she" in subjects or has_recipient or has_gift or noun.senses or _is_kin(noun):
+    if words[i - 1].lower in listed("rewarding_verbs") and _is_thing(words, i - 2):
+        return noun.lower not in listed("deeds")  # "the role earned her Emmy and Tony awards"
+    is_mass = noun.lower in listed("mass_nouns")
+    if "she" in subjects or has_recipient or has_gift or _is_kin(noun):
         return False
-    if words[i + 1].text == "$" or _is_number(words[i + 1]) or noun.lower in listed("mass_nouns"):
+    if is_mass or noun.senses:
+        return is_mass
+    if words[i + 1].text in "$£€" or _is_number(words[i + 1]):
         return True
     if words[i - 1].lower in listed("addressing_verbs"):
         return noun.lower in listed("things_told")

@@ -104,7 +104,7 @@ def indefinite_article(word: str, *, shouted: bool = False) -> str:
 
 def _is_spelled_out(word: str, shouted: bool) -> bool:
     lower = word.lower()
-    if not lower or lower in listed("spoken_acronyms"):
+    if not lower or lower in listed("spoken_acronyms") or word in ("Mr", "Ms"):
         return False
     if len(lower) == 1 or not set(lower[:4]) & set("aeiouy"):
         return True

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ..edits import Counterfactual
 from .correlatives import mend_correlatives
 from .draft import Draft, match_case
-from .gender import gendered_words
+from .gender import gendered_words, in_proper_name
 from .grammar import OPPOSITE, listed
 from .inflection import Wording, axis_phrases, graded, phrase_for
 from .roles import Role, after_link, compound_start, mention_roles
@@ -46,7 +46,11 @@ def find_slots(words: Words, wordings: Mapping[str, Wording]) -> list[Slot]:
             if words[i].lower in (wording.singular, wording.plural):
                 continue  # "a woman president" is best answered by "a male president"
         paired[i] = Slot(i, "gender", gender, roles.get(i), counterpart)
-    slots = [slot for slot in slots if slot.axis != "gender" or slot.index not in paired]
+    slots = [
+        slot
+        for slot in slots
+        if slot.axis != "gender" or not (slot.index in paired or in_proper_name(words, slot.index))
+    ]
     return sorted([*slots, *paired.values()], key=lambda slot: slot.index)
 
 

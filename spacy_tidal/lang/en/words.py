@@ -69,6 +69,7 @@ class Word:
         if self.senses or not self.text[:1].isalpha() or self.lower in function_words():
             return ""
         known = word_classes(self.lower)
+        known += "d" * (known == "a" and self.lower.endswith("ed"))  # WordNet has only "travelled"
         tagged = _TAG_CLASSES.get(self.tag, "")
         return tagged + known.replace(tagged, "") if tagged else known
 
