@@ -140,7 +140,7 @@ def _generalize(draft: Draft, phrase: _Phrase, text: str, *, article: bool = Fal
     if first < head and phrase.role is not Role.PREDICATIVE:
         _drop_link_before(draft, first)
     cased = match_case(words, head, text)
-    if cased.istitle() and not (words.starts_sentence(head) or words.in_heading(head)):
+    if not cased.isupper() and not (words.starts_sentence(head) or words.in_heading(head)):
         cased = text
     if article:
         cased = _with_article(words, head, cased)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from .grammar import determiners, listed, table
-from .words import HYPHENS, QUOTES, Word, Words
+from .verbs import is_singular, plural_of
+from .words import HYPHENS, QUOTES, Words
 
 _ASIDE = 15  # the most words between a subject and its verb
 _SENTENCE = 80  # and between that and a later verb of the same subject
@@ -16,62 +17,16 @@ def agreeing_verbs(words: Words, first: int, last: int) -> Iterator[tuple[int, s
     is_main = not words[first - 1].classes and words[first - 1].lower not in _openers()
     before = first - 1 - (words[first - 1].lower == "not")
     if _is_inverted(words, before, verb):
-        yield before, _plural(words, before, verb)
+        yield before, plural_of(words, before, verb)
         if words[verb].is_a("v"):
             return  # "Does he sing and dance?"
-    elif _is_singular(words[verb := _past_filler(words, verb)]):
-        yield verb, _plural(words, verb, _past_adverbs(words, verb + 1))
-    yield from ((i, _plural(words, i, i + 1)) for i in _later_verbs(words, verb, is_main))
+    elif is_singular(words[verb := _past_filler(words, verb)]):
+        yield verb, plural_of(words, verb, _past_adverbs(words, verb + 1))
+    yield from ((i, plural_of(words, i, i + 1)) for i in _later_verbs(words, verb, is_main))
 
 
 def _openers() -> frozenset[str]:
     return listed("subordinators", "question_words", "clause_prepositions")
-
-
-def _is_singular(word: Word) -> bool:
-    """Whether a word that stands where a verb must is in the third person singular."""
-    if word.lower in table("grammar")["plural_forms"] or word.lower == "'s":
-        return True
-    ends_in_s = word.lower.endswith("s") and not word.lower.endswith(("ss", "ous"))
-    return word.can_be("z") or (
-        ends_in_s and word.classes in ("p", "zp") and not word.text.istitle()
-    )
-
-
-def _plural(words: Words, i: int, following: int) -> str:
-    word = words[i]
-    lower = word.lower
-    if lower == "'s":
-        short, full = ("'ve", " have") if _is_perfect(words, following) else ("'re", " are")
-        plural = short if words[i - 1].lower in ("he", "she") else full
-    elif lower in table("grammar")["plural_forms"]:
-        plural = table("grammar")["plural_forms"][lower]
-    elif lower in listed("s_verbs"):
-        plural = lower[:-1]
-    elif lower.endswith("ies") and len(lower) > 4:
-        plural = lower[:-3] + "y"
-    else:
-        plural = lower[: -2 if lower.endswith(tuple(listed("es_endings"))) else -1]
-    return plural.replace("'", "’") if "’" in word.text else plural
-
-
-def _is_perfect(words: Words, i: int) -> bool:
-    """Whether the "'s" before word `i` is "has": "he's left", but "he's tired"."""
-    word, following = words[i], words[i + 1]
-    if word.lower in listed("perfect_participles"):
-        return word.lower not in listed("states") or following.text[:1].isalnum()
-    if word.can_be("d") and following.lower in listed("object_pronouns") - {"this"}:
-        return True
-    if not word.can_be("d") or following.lower == "by" or words.joins(i + 1):
-        return False
-    if word.lower in listed("passive_participles"):
-        return False
-    has_object = following.lower in determiners() | listed("pronouns", "numbers")
-    has_object = has_object or following.is_a("np") or following.text[:1].isdigit()
-    in_time = words[i - 1].lower in listed("perfect_adverbs")
-    has_object = has_object or (word.is_a("d") and following.is_a("a"))
-    is_state = word.can_be("a") or word.lower.startswith("un") or following.lower == "as"
-    return has_object or (word.is_a("d") and (in_time or not is_state))
 
 
 def _past_adverbs(words: Words, j: int) -> int:
@@ -92,7 +47,7 @@ def _past_filler(words: Words, start: int) -> int:
     """The verb after words that cannot be one: "he for some reason thinks", "she low-key is"."""
     for j in range(start, start + 5):
         word = words[j]
-        if _is_singular(word) and (j == start or (word.lower != "'s" and not word.is_a("p"))):
+        if is_singular(word) and (j == start or (word.lower != "'s" and not word.is_a("p"))):
             return j
         is_verb = word.can_be("d") or word.is_a("v") or word.lower in listed("be", "auxiliaries")
         is_other = word.lower in listed("pronouns", "conjunctions", "plural_verbs")
@@ -144,7 +99,7 @@ def _is_inverted(words: Words, i: int, verb: int) -> bool:
 def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
     """The verbs joined to the first, until a clause with a subject of its own takes over."""
     first = words[verb]
-    if not (_is_singular(first) or first.can_be("d") or first.lower in listed("auxiliaries")):
+    if not (is_singular(first) or first.can_be("d") or first.lower in listed("auxiliaries")):
         return
     if (
         first.lower in listed("speech_verbs")

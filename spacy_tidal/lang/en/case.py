@@ -112,7 +112,8 @@ def _is_object(words: Words, i: int, j: int) -> bool:
         if _starts_object(words, j + 1) or following.is_a("d"):
             return True  # a picture of her holding a cup
         modifies = following.is_a("np") and word.can_be("na")
-        return verb in listed("participle_verbs") and not modifies
+        is_verb = word.lower in listed("bare_gerunds") or not modifies
+        return verb in listed("participle_verbs") and is_verb
     if word.lower in listed("directions"):
         return verb in listed("motion_verbs") and not following.is_a("n")
     head = _head(words, j)
@@ -149,10 +150,10 @@ def _is_headless(words: Words, i: int, j: int) -> bool:
         return is_share and verb not in listed("attitudes", "double_object_verbs")
     if word.lower in listed("premodifiers"):
         return verb in listed("time_prepositions", "be") | {"between"}
-    describes = verb in listed("prepositions") and word.is_a("a") and not word.can_be("r")
-    if describes and words[after_link(words, j + 1)].can_be("adnp"):
+    describes = verb in listed("prepositions") and word.can_be("a") and not word.can_be("r")
+    if describes and words[after_link(words, j + 1)].can_be("adg"):
         return True  # "for her humble, unassuming manner"
-    if verb in listed("be", "time_prepositions") or words[j + 1].lower in ("to", "of"):
+    if verb in listed("be", "time_prepositions") | {"'s"} or words[j + 1].lower in ("to", "of"):
         return word.can_be("n") and (verb not in listed("naming_verbs", "participle_verbs"))
     is_result = word.lower in listed("results") or verb in listed(
         "naming_verbs", "participle_verbs"

@@ -31,12 +31,9 @@ def pronouns(words: Words) -> Iterator[tuple[int, str, str]]:
     """The position, gender and case of each "he", "her" and so on."""
     known = _pronouns()
     for i, word in enumerate(words):
-        is_prefix = word.lower in ("he", "she") and words.joins(i + 1) and words[i + 2].is_a("np")
-        if (
-            word.lower in known
-            and not is_prefix
-            and (words[i - 2].lower == "s" or not _is_fragment(words, i))
-        ):
+        if word.lower in ("he", "she") and words.joins(i + 1) and words[i + 2].is_a("np"):
+            continue  # she-wolf
+        if word.lower in known and (words[i - 2].lower == "s" or not _is_fragment(words, i)):
             gender, cases = known[word.lower]
             yield i, gender, _case(words, i, cases)
 
@@ -169,21 +166,17 @@ def in_proper_name(words: Words, i: int) -> bool:
         return _in_quoted_title(words, i) and not is_class
     if names_a_thing(words, i):
         return True
-    if (previous.lower in _bestowing() and not (owns and previous.text.islower())) or previous.text[
-        :1
-    ].isdigit():
+    is_bestowed = previous.lower in _bestowing() and not (owns and previous.text.islower())
+    if is_bestowed or previous.text[:1].isdigit():
         return False
-    is_native = gender_pairs().get(word.lower, ("", ""))[1].istitle()  # Frenchman Paul Roux
-    is_rank, is_surname = (
-        is_native or word.lower in listed("ranks"),
-        word.lower in listed("surnames"),
-    )
+    is_rank, is_surname = word.lower in listed("ranks"), word.lower in listed("surnames")
     before, after = min(compound_start(words, i), i - 1), max(compound_end(words, i), i + 1)
     if words.is_name(before):  # Burger King, the Kangxi Emperor, The Woman in Black
         is_styled = previous.lower in listed("formal_titles") and words.is_name(after)
         return not is_styled and (is_surname or not (is_rank or words.in_heading(i)))
     if words.is_name(after):
-        return not (is_rank or (words.in_heading(i) and not is_surname))
+        is_native = gender_pairs().get(word.lower, ("", ""))[1].istitle()  # Frenchman Paul Roux
+        return not (is_rank or is_native or (words.in_heading(i) and not is_surname))
     return is_surname and previous.lower not in determiners() and words[i + 1].lower != "of"
 
 

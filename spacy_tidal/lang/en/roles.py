@@ -154,6 +154,9 @@ def follows_copula(words: Words, i: int) -> bool:
         word = words[j]
         if word.lower in listed("be", "linking_verbs") or _is_contracted_is(words, j):
             return True
+        if f"{words[j - 1].lower} {word.lower}" in listed("adverb_phrases"):  # is, in fact,
+            j -= 2
+            continue
         between = word.lower in listed("degree_adverbs", "adverbs", "coordinators", "correlatives")
         if not (between or word.text == "," or word.is_a("r") or is_adjective(words, j)):
             return False
@@ -223,7 +226,8 @@ def _is_head(words: Words, j: int, determiner: str, collective: bool) -> bool:
             return word.can_be("p")
         if determiner in listed("singular_determiners"):
             return word.is_a("p") and following.is_a("n")  # a gay rights group
-        has_object = following.lower in listed("articles", "pronouns")
+        # "the gay rights they enjoy" has a relative clause
+        has_object = following.lower in listed("articles", "pronouns") - {"they", "we", "i"}
         return word.can_be("p") and (collective or (word.is_a("p") and not has_object))
     asks = {words[j - 3].lower, words[j - 4].lower} & listed("inverting_verbs", "enabling_verbs")
     if asks and determiner and word.can_be("v"):  # "Can a Muslim vote?"
@@ -272,7 +276,8 @@ def _is_modifier(words: Words, j: int) -> bool:
         or word.lower in listed("degree_adverbs", "premodifiers")
         or words.joins(j - 1)
         or (word.is_a("dg") and words[j - 1].lower in determiners())
-        or (after_article and (word.can_be("a") or words.is_name(j)))
+        or (after_article and (word.can_be("a") or words.is_name(j) or word.text[:1].isdigit()))
+        or word.lower == "generation"
     )
 
 
