@@ -47,6 +47,9 @@ def start(work: Work, jobs: int) -> Iterator[Executor]:
     except BaseException:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()  # its chunk may have minutes to go
+        # The pool would wait for ever for the rest of a result that was being sent.
+        if results := getattr(pool, "_result_queue", None):
+            results._writer.close()
         raise
     finally:
         pool.shutdown(cancel_futures=True)

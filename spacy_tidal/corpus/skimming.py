@@ -9,7 +9,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, combinations, pairwise
 from typing import Any, NamedTuple
 
 import numpy
@@ -30,7 +30,9 @@ _KINDS[list(map(ord, '-–—…,.:?/()[]{}<>=%"“”'))] = _PUNCTUATION
 # word of a pair. Above those bits is the reach that it needs by itself.
 _BLANK, _LONE, _FIRST, _SECOND, _REACH = (1 << bit for bit in range(5))
 _HAS_LONE_EDGE = re.compile(rf"^(?:{LETTER}|{GAP})(?![^\W_])|(?<![^\W_])(?<!\w['’]){LETTER}\W*$|_$")
+_LONE_LATIN = re.compile(r"^[A-Za-z](?![A-Za-z])|(?<![A-Za-z’])[A-Za-z]$")
 _RUNS = re.compile(r"[^\W\d_]+|\d+")
+_INITIALS = re.compile(r"[^\W\d_](?:\.[^\W\d_]){1,20}")
 _SIMPLE = re.compile(r"['‘]?[A-Za-z]+(?:['’](?:s|re|ve|ll|d))?['’;!]?|[^\w+@]*[0-9]*[^\w+@]*")
 _INNER_SIGN = re.compile(r"(?<=\w)\W+(?=\w)")
 # These may start a link in the middle of a unit.
@@ -135,7 +137,11 @@ class Skimmer(dict[str, int]):
             return True
         if letters not in self._spelling:
             joined = (w for w, i, j in self._reader.read(letters) if not letters[i:j].isalnum())
-            self._spelling[letters] = any(map(self._reader.words.__contains__, joined))
+            # The tokenizer may cut initials at any full stop.
+            runs = (found[0].lower().replace(".", "") for found in _INITIALS.finditer(letters))
+            cut = (run[i:j] for run in runs for i, j in combinations(range(len(run) + 1), 2))
+            words = chain(joined, (word for word in cut if len(word) > 1))
+            self._spelling[letters] = any(map(self._reader.words.__contains__, words))
         return self._spelling[letters]
 
     def __missing__(self, unit: str) -> int:
@@ -154,7 +160,8 @@ class Skimmer(dict[str, int]):
 
     def _code(self, unit: str, words: set[str]) -> int:
         is_word = unit.isalnum()
-        code = _LONE * (len(unit) == 1 if is_word else bool(_HAS_LONE_EDGE.search(unit)))
+        is_lone = _HAS_LONE_EDGE.search(unit) or (not unit.isascii() and _LONE_LATIN.search(unit))
+        code = _LONE * bool(is_lone)
         if not words:
             return code | _BLANK * (not is_word and not _RUNS.search(unit))
         self._options[unit] = words

@@ -49,7 +49,7 @@ class Spread:
         is_plain = columns is not None and corpus.text not in wanted
         self._parts = _shared_out(corpus, workers) if is_plain else []
         self._request = _Request(
-            replace(options, skip_bad=None, spellings=tuple(corpus.table.columns)),
+            replace(options, skip_bad=None),
             corpus.text,
             None if options.skip_bad else wanted,
         )
@@ -87,9 +87,9 @@ class Spread:
                 for chunk in chunks:
                     for number, line, cells, problem, result in pickle.loads(chunk):  # noqa: B007
                         count += 1
-                        if not problem:
-                            cells.setdefault(corpus.text, sample.near(number - part.rows_before))
-                        yield Row(cells, number, part.source, line, decimal), problem
+                        if not problem and self._request.columns is not None:
+                            cells[corpus.text] = sample.near(number - part.piece.rows_before)
+                        yield Row(cells, number, part.piece.source, line, decimal), problem
 
         decimal, task = self._request.options.decimal, partial(_read, self._request, function)
         read = self._workers.each_part(task, self._parts, pipeline)
@@ -117,7 +117,7 @@ class Spread:
 def _shared_out(corpus: Corpus, workers: Workers) -> list[Part]:
     if (workers.jobs == 1 and not workers.scheduler) or corpus.table.options.format == "document":
         return []
-    parts = split(corpus.table.paths)
+    parts = split(corpus.table)
     sizes = [part.size for part in parts]
     # One large file among small ones would keep a single worker busy.
     if len(parts) < 2 or max(sizes) > 1.5 * sum(sizes) / max(workers.jobs, 2):

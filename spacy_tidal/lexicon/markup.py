@@ -23,7 +23,7 @@ _ADDRESS = re.compile(
     """,
     re.VERBOSE,
 )
-_MAY_HOLD_ADDRESS = re.compile(r"[@＠]|[.:][\w/]")
+_MAY_HOLD_ADDRESS = re.compile(r"[@＠]|[.:][\w/]|(?i:www\.|mailto:)")
 _WORD_BEFORE = re.compile(r"[^\W_][\w$*!@]{0,24}$")
 _WORD_AFTER = re.compile(r"(?:[^\W_]|[$*@])+")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
-from .urls import is_remote, require_bucket, upload, without_secrets
+from .urls import address, is_remote, require_bucket, upload, without_secrets
 from .values import printable, without_surrogates
 
 _DISK_FULL = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
@@ -40,7 +40,7 @@ def check_output(*paths: Path | None, inputs: Iterable[str | Path] = ()) -> None
         if path.is_dir():
             raise InputError(f"{name} is a folder. Name a file for the output.")
         if is_remote(path):
-            if str(path) in map(str, (*inputs, *files[:index])):
+            if address(path) in map(address, filter(is_remote, (*inputs, *files[:index]))):
                 raise InputError(f"{name} is also an input or another output. Name a new one.")
             require_bucket(path)
             continue

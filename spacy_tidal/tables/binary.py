@@ -51,7 +51,8 @@ def read_parquet(source: Source, options: ReadOptions) -> Iterator[Record | Head
         if mean > MAX_RECORD:
             raise InputError(f"{source.name}: {_TOO_LARGE}.")
         size = min(1000, MAX_RECORD // max(mean, 1))
-        batches = parquet.iter_batches(size, options.row_groups, use_threads=False)
+        wanted = options.piece and options.piece.row_groups
+        batches = parquet.iter_batches(size, wanted, use_threads=False)
         first = list(islice(batches, 1))
         for name, column in zip(names, first[0].columns if first else (), strict=False):
             if getattr(column.type, "ordered", False):  # the type alone does not hold the order

@@ -3,10 +3,22 @@
 import codecs
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import InputError
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx", "text", "document", "docbin")
+
+
+class Piece(NamedTuple):
+    """For a worker that reads one file, or some of it: what only the whole input can tell."""
+
+    source: str
+    portable_name: str
+    partitions: dict[str, str | None]
+    columns: tuple[str, ...]
+    row_groups: range | None = None
+    rows_before: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +32,7 @@ class ReadOptions:
     sheet: str | None = None
     decimal: str | None = None
     skip_bad: Path | None = None  # the side file for broken rows
-    # No flags: the part of a Parquet file that one worker reads, and how many rows precede it
-    row_groups: range | None = None
-    rows_before: int = 0
-    # Nor this: how the whole input spells its columns, of which that worker sees one file
-    spellings: tuple[str, ...] = ()
+    piece: Piece | None = None
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):

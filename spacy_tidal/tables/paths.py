@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -30,26 +31,27 @@ def expand(sources: Iterable[str | Path], format: str | None = None) -> list[Pat
     paths: list[Path] = []
     for source in sources:
         path = to_path(source)
-        if path == STDIN or path.exists():
-            paths += _files_in(path, format) if path != STDIN and path.is_dir() else [path]
-        elif found := _matching(path):
-            matches = sorted(found, key=_natural)
-            matches = [m for m in matches if not _ABOUT_DATA.fullmatch(m.name)] or matches
-            nested = (_files_in(m, format) if m.is_dir() else [m] for m in matches)
-            paths += dict.fromkeys(file for files in nested for file in files)
-        else:
-            raise InputError(f"{display_name(path)}: no such file or folder.")
+        with reaching(path) if is_remote(path) else nullcontext():
+            paths += _behind(path, format)
     return paths
+
+
+def _behind(path: Path, format: str | None) -> list[Path]:
+    if path == STDIN or path.exists():
+        return _files_in(path, format) if path != STDIN and path.is_dir() else [path]
+    if not (matches := sorted(_matching(path), key=_natural)):
+        cause = "no such file or folder" + ", or no access to it" * is_remote(path)
+        raise InputError(f"{display_name(path)}: {cause}.")
+    matches = [m for m in matches if not _ABOUT_DATA.fullmatch(m.name)] or matches
+    nested = (_files_in(m, format) if m.is_dir() else [m] for m in matches)
+    return list(dict.fromkeys(file for files in nested for file in files))
 
 
 def _matching(pattern: Any) -> list[Path]:
     if not is_remote(pattern):
         return list(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
-    with reaching(pattern):
-        return [
-            pattern.with_segments(pattern.fs.unstrip_protocol(name))
-            for name in pattern.fs.glob(pattern.path)
-        ]
+    names = map(pattern.fs.unstrip_protocol, pattern.fs.glob(pattern.path))
+    return list(map(pattern.with_segments, names))
 
 
 def _files_in(folder: Path, format: str | None) -> list[Path]:
@@ -64,7 +66,9 @@ def _files_in(folder: Path, format: str | None) -> list[Path]:
     if format is None:  # plain text beside tables is a note about them
         data = [path for path in data if format_of(path) != "text"] or data
     if not data:
-        raise InputError(f"{printable(folder)} holds no data that ends in {', '.join(SUFFIXES)}.")
+        raise InputError(
+            f"{display_name(folder)} holds no data that ends in {', '.join(SUFFIXES)}."
+        )
     if others := set(files).difference(data):
         logger.warning(
             f"Left out {len(others)} file(s) that do not look like data, such as "

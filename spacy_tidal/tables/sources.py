@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 from .limits import MAX_RECORD
-from .urls import is_remote, reaching, without_secrets
+from .urls import open_bytes, without_secrets
 from .values import printable, without_surrogates
 
 STDIN = Path("-")
@@ -105,9 +105,8 @@ def open_source(path: Path, encoding: str | None = None) -> Iterator[Source]:
     if path == STDIN and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("No input: name a file, or pipe one to standard input.")
     name = display_name(path)
-    with reaching(path) if is_remote(path) else nullcontext():
-        opened = nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb")
-    with opened as file:
+    seeks = format_of(path) in ("parquet", "xlsx", None)
+    with nullcontext(sys.stdin.buffer) if path == STDIN else open_bytes(path, seeks=seeks) as file:
         try:
             yield Source(file, name, encoding)
         except UnicodeError as error:

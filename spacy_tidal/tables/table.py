@@ -1,7 +1,7 @@
 """The one reader: any number of files, in any format, as one stream of rows."""
 
 import logging
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, nullcontext
 from functools import cache
 from itertools import chain, islice
@@ -48,7 +48,8 @@ class Table:
         self._sizes = [p.stat().st_size if p != STDIN and p.is_file() else 0 for p in paths]
         self._total = sum(self._sizes) if all(self._sizes) else 0
         self._reading: tuple[int, IO[bytes]] | None = None  # bytes before the open file, and it
-        self._portable = portable_names(paths)
+        piece = options.piece
+        self._portable = {piece.source: piece.portable_name} if piece else portable_names(paths)
         self._has_doubtful_header = False
         self._reader = rows = self._read()
         first = list(islice(rows, _SAMPLE_ROWS))
@@ -84,6 +85,8 @@ class Table:
 
     def text_column(self, name: str | None = None) -> str:
         """The named column, or the one that obviously holds the text."""
+        if name is not None and self.options.piece:
+            return name
         if name is not None or not self.columns:
             return self.column(name or "text", flag="--text-column")
         if self._has_doubtful_header:
@@ -171,7 +174,8 @@ class Table:
 
     def _read(self) -> Generator[tuple[Row, str | None], None, None]:
         before = 0
-        spellings = {loose(name): name for name in self.options.spellings}
+        known = self.options.piece.columns if self.options.piece else ()
+        spellings = {loose(name): name for name in known}
         for path, size in zip(self.paths, self._sizes, strict=True):
             with open_source(path, self.options.encoding) as source:
                 self._reading = before, source.file
@@ -185,12 +189,17 @@ class Table:
         # A later file's "Text" is the first file's "text".
         spell = cache(lambda key: spellings.setdefault(loose(key), key))
         name = display_name(path) if path == STDIN else str(path)
-        number, is_later, shared = self.options.rows_before, bool(spellings), partitions(path)
+        number, is_later, shared = 0, bool(spellings), partitions(path)
+        if piece := self.options.piece:
+            name, number, shared = piece.source, piece.rows_before, piece.partitions
         for record in records:
             if isinstance(record, Header):
                 self.columns = self.columns or list(
                     map(spell, record.names) if is_later else record.names
                 )
+                if piece and record.types:  # so that even a part with no rows has every column
+                    self.columns = list(dict.fromkeys([*self.columns, *shared]))
+                    self.types.update(dict.fromkeys(shared, "string"))
                 self.types.update(record.types)
                 spellings.update({loose(key): spell(key) for key in record.names})
                 self._has_doubtful_header |= record.is_doubtful

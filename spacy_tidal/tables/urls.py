@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 from ..errors import InputError, require_extra
 from .values import printable
@@ -24,7 +25,7 @@ def to_path(name: Any) -> Path:
         if not url or os.path.lexists(name):
             return Path(name).expanduser()
         if url[1] in ("file", "local"):
-            return Path("/", url[2])
+            return Path("/", unquote(url[2]))
         require_extra("remote", "A URL")
         name = f"{url[1]}://{url[2]}"
     from upath import UPath
@@ -47,7 +48,24 @@ def is_path(name: Any) -> bool:
 
 def without_secrets(name: Any) -> str:
     """A name for a report or a message. A URL loses its password and its signature."""
-    return _SECRETS.sub("", str(name)) if _URL.match(str(name)) else str(name)
+    url = _URL.fullmatch(str(name))
+    return _SECRETS.sub("", f"{url[1]}://{url[2]}") if url and url[1] != "file" else str(name)
+
+
+def address(path: Any) -> str:
+    """The same for all names of one place, such as s3:// and s3a://, or a link and its target."""
+    if is_remote(path):
+        return without_secrets(path.fs.unstrip_protocol(path.path)).rstrip("/")
+    return Path(path).resolve().as_posix().rstrip("/")
+
+
+def open_bytes(path: Any, *, seeks: bool) -> IO[bytes]:
+    if not is_remote(path):
+        return path.open("rb")
+    # Not every web server can send part of a file.
+    is_streamed = path.protocol.startswith("http") and not seeks
+    with reaching(path):
+        return path.fs.open(path.path, "rb", block_size=0 if is_streamed else None)
 
 
 @contextmanager

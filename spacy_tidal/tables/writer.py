@@ -12,9 +12,8 @@ from .binary import ROW_KEY
 from .exports import EXPORTS, Fields, Spool
 from .json_text import json_line
 from .rows import Row
-from .sources import COMPRESSED, format_of
+from .sources import COMPRESSED, display_name, format_of
 from .urls import is_remote
-from .values import printable
 
 Write = Callable[[Fields], object]
 
@@ -26,7 +25,7 @@ def output_format(path: Path | None, default: str = "jsonl") -> str:
     format = format_of(path)
     if format is None or (format == "xlsx" and path.suffix.lower() != ".xlsx"):
         raise InputError(
-            f"Cannot tell which format to write to {printable(path)}. End its name in .xlsx, or "
+            f"Cannot tell which format to write to {display_name(path)}. End its name in .xlsx, or "
             "in .jsonl, .json, .csv, .tsv or .parquet and then .gz if you like."
         )
     return format
@@ -65,7 +64,8 @@ def write_rows(
     format = output_format(path, default)
     if format in ("text", "docbin") and text_column is None:
         raise InputError(
-            f"{printable(path)} could not hold these results. Write .jsonl, .csv or .parquet."
+            f"{path and display_name(path)} could not hold these results. "
+            "Write .jsonl, .csv or .parquet."
         )
     with ExitStack() as stack:
         file = stack.enter_context(open_output(path, inputs=inputs))

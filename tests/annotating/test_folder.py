@@ -102,12 +102,47 @@ def test_no_input_and_no_other_runs_part_is_replaced(source, out, tmp_path):
     annotate(source, output=out)
     before = read(out)
     save(tmp_path / "other" / "a.jsonl", rows("other"))
-    with pytest.raises(InputError, match="inputs from another folder"):
+    with pytest.raises(InputError, match=r"already holds a\.jsonl"):
         annotate(tmp_path / "other", output=out)
-    save(source / "a.json", rows("twin"))
-    with pytest.raises(InputError, match=r"both be written to a\.jsonl"):
-        annotate(source, output=out)
     assert read(out) == before
+    with pytest.raises(InputError, match=r"already holds a\.jsonl"):
+        annotate(source, output=tmp_path / "other")
+
+
+def test_an_input_keeps_its_part_as_more_are_named(source, out, caplog):
+    annotate([source / "2020" / "c.jsonl.zst"], output=f"{out}/")
+    save(source / "a.json", rows("twin"))
+    annotate(source, output=out)
+    assert list(read(out)) == ["a.json.jsonl", "a.jsonl.jsonl", "b.jsonl.gz", "c.jsonl.zst"]
+    annotate(source / "2020", output=out)
+    assert "also holds the parts of 3 earlier inputs" in caplog.text
+
+
+def test_a_part_that_was_cut_short_is_written_again(source, out):
+    annotate(source, output=out)
+    before = read(out)
+    (out / "a.jsonl").write_text("")
+    annotate(source, output=out)
+    assert read(out) == before
+
+
+def test_names_and_partitions_are_those_of_the_whole_input(tmp_path, monkeypatch):
+    home = tmp_path / "user=x" / "work"
+    for name in ("in/y=1/a/1.txt", "in/y=2/b/1.txt"):
+        (home / name).parent.mkdir(parents=True)
+        (home / name).write_text("Sikhs vote")
+    monkeypatch.chdir(home)
+    annotate("in", format="document", output="out/", jobs=2)
+    written = [row for part in read(home / "out").values() for row in part]
+    assert written == list(annotate("in", format="document"))
+
+
+def test_an_empty_partition_has_every_column(tmp_path, out):
+    for year, texts in (("2020", []), ("2021", ["Sikhs"])):
+        (folder := tmp_path / "in" / f"y={year}").mkdir(parents=True)
+        pq.write_table(pa.table({"text": pa.array(texts, pa.string())}), folder / "0.parquet")
+    annotate(tmp_path / "in", output=out)
+    assert pq.read_table(out).to_pylist() == list(annotate(tmp_path / "in"))
 
 
 def test_texts_in_memory_have_no_parts(out):

@@ -11,7 +11,13 @@ from spacy_tidal.pipeline.mentions import Mention, mentions
 from spacy_tidal.tables import read_table
 
 PROSE = "the train left at noon and we saw it go by , slowly . 12 x I don't $5 e.g. #1"
-MARKS = [*" \n\t\xa0-‑–—_.,;:!?/()[]<>\"'’“*#@$&+=%|~^\\·•\u200b\u00ad😀", "&amp;", "&#39;", "'s"]
+MARKS = [
+    *" \n\t\xa0-‑–—_.,;:!?/()[]<>\"'’“*#@$&+=%|~^\\·•\u200b\u00ad😀的ʼ",
+    "x.",
+    "&amp;",
+    "&#39;",
+    "'s",
+]
 MARKS += [" "] * 20 + ["\n\n", " - ", ". ", "http://", ".com", "www.", "3", "n't", "  "]
 LEET = str.maketrans("aeiost", "4310$7")
 

@@ -7,6 +7,10 @@ import sys
 import time
 import uuid
 from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
 
 import fsspec
 import pyarrow as pa
@@ -91,7 +95,7 @@ def test_a_failed_run_leaves_nothing_and_no_input_is_replaced(s3, bucket):
         annotate(f"{bucket}/in", output=f"{bucket}/out.jsonl")
     assert not s3.exists(f"{bucket}/out.jsonl")
     with pytest.raises(InputError, match="also an input"):
-        annotate(f"{bucket}/in", output=f"{bucket}/in/a.jsonl")
+        annotate(f"{bucket}/in", output=f"{bucket}/in/a.jsonl".replace("s3:", "s3a:"))
 
 
 def test_what_is_not_there_is_named(bucket):
@@ -104,11 +108,31 @@ def test_what_is_not_there_is_named(bucket):
 
 
 def test_a_file_url_is_a_local_path(tmp_path):
-    (tmp_path / "a.jsonl").write_text(LINES)
+    (tmp_path / "a b.jsonl").write_text(LINES)
     assert (
-        main(["annotate", (tmp_path / "a.jsonl").as_uri(), "-o", f"file://{tmp_path}/b.jsonl"]) == 0
+        main(["annotate", (tmp_path / "a b.jsonl").as_uri(), "-o", f"file://{tmp_path}/b.jsonl"])
+        == 0
     )
     assert (tmp_path / "b.jsonl").read_text().count("\n") == 40
+
+
+def test_a_plain_web_server_is_read(tmp_path):
+    (tmp_path / "a.jsonl").write_text((json.dumps({"text": "Sikhs", "x": "y" * 10**6}) + "\n") * 7)
+    (tmp_path / "raters.csv").write_text("rater_1,rater_2\na,a\nb,b\n")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        site = f"http://127.0.0.1:{server.server_port}"
+        assert annotate(f"{site}/a.jsonl").to_dict()["mentions"] == 7
+        assert main(["agreement", f"{site}/raters.csv"]) == 0
+        server.shutdown()
+
+
+def test_parts_that_die_with_their_workers_are_no_success(tmp_path):
+    (tmp_path / "a.jsonl").write_text(LINES)
+    with pytest.raises(InputError, match="do not share"):
+        annotate(tmp_path, output="memory://lost/", jobs=2)
+    assert annotate(tmp_path, output="memory://kept/").to_dict()["rows"] == 40
 
 
 def test_texts_that_are_addresses_stay_texts():
@@ -117,4 +141,5 @@ def test_texts_that_are_addresses_stay_texts():
 
 def test_a_shown_address_has_no_secret():
     assert without_secrets("https://me:pw@host/a.csv?sig=abc") == "https://host/a.csv"
+    assert without_secrets(Path("https://me:pw@host/a.csv")) == "https://host/a.csv"
     assert without_secrets("s3://bucket/part-?.jsonl") == "s3://bucket/part-?.jsonl"

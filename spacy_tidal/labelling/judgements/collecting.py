@@ -9,6 +9,7 @@ from ...errors import InputError
 from ...report.numbers import counted
 from ...tables import BadRow, Row, Table
 from ...tables.columns import listing
+from ...tables.urls import without_secrets
 from ...tables.values import quote
 from . import label_studio, prodigy
 from .judgement import LABEL_STUDIO, MENTIONS, PRODIGY, PROPOSALS, Judgement
@@ -91,7 +92,7 @@ def _checked(read: Callable[[], Iterable[Judgement]], tool: str) -> list[Judgeme
 def _short_names(paths: list[Path]) -> dict[str, str]:
     """For each file, the shortest name that tells it from the others."""
     real = {str(path): path.resolve() for path in paths}
-    names = {given: Path(given).name.partition(".")[0] for given in real}
+    names = {given: Path(without_secrets(given)).name.partition(".")[0] for given in real}
     depth = 0
     while len(set(names.values())) < len(set(real.values())):
         depth += 1

@@ -1,11 +1,10 @@
 """Ratings held in Python as a list or Series for each rater."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
+from ...tables.urls import is_path, to_path
 
 _TABLE_KEYS = {"item", "text", "id"}
 
@@ -16,14 +15,14 @@ def as_table(ratings: Any) -> tuple[Any, list[str]]:
         if _TABLE_KEYS & ratings.keys() or any(map(_is_table, ratings.values())):
             return ratings, []
         columns = {str(name): own for name, own in ratings.items()}
-    elif isinstance(ratings, str | PathLike) or _is_table(ratings):
+    elif isinstance(ratings, str) or is_path(ratings) or _is_table(ratings):
         return ratings, []
     else:
         rows = list(ratings) if isinstance(ratings, Iterable) else [ratings]
         if rows and all(isinstance(row, Mapping) for row in rows):
             return rows, []
-        if rows and all(isinstance(row, str | PathLike) for row in rows):
-            return [Path(row) for row in rows], []
+        if rows and all(isinstance(row, str) or is_path(row) for row in rows):
+            return [to_path(row) for row in rows], []
         columns = {f"ratings[{place}]": own for place, own in enumerate(rows)}
     if any(isinstance(own, str) or not isinstance(own, Iterable) for own in columns.values()):
         raise InputError("Pass a list for each rater, such as [[1, 0, None], [1, 1, 0]].")

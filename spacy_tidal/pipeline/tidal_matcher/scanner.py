@@ -113,15 +113,16 @@ class _Scan:
         # Two more, so that every token has two after it
         codes = numpy.append(codes, (0, 0))
         marked = (codes >= 1 << _FOLLOWING).nonzero()[0]
-        own, second, third = codes[marked], codes[marked + 1], codes[marked + 2]
+        owners = numpy.searchsorted(edges, marked, "right") - 1
+        left = numpy.take(edges, owners + 1) - marked  # the next Doc's tokens do not count
+        own, second, third = (codes[marked + step] * (step < left) for step in range(3))
         is_open = (own >> _FOLLOWING) & second & _ANY != 0
         is_odd = own & _ODD != 0
         is_odd |= (own & third & _LETTER != 0) & (second & (_LETTER | _GAP) != 0)
         is_odd |= (own & _SIGN != 0) & (second & _NUMBER == 0)
         picked = (is_open | is_odd | (own & _TERM != 0)).nonzero()[0]
         starts = marked[picked]
-        owners = numpy.searchsorted(edges, starts, "right") - 1
-        columns = owners, starts, is_open[picked], is_odd[picked], keys[starts]
+        columns = owners[picked], starts, is_open[picked], is_odd[picked], keys[starts]
         found: list[list[Found]] = [[] for _ in docs]
         single, resume, read = self._single, 0, 0
         for owner, at, search, odd, key in zip(*(c.tolist() for c in columns), strict=True):
