@@ -220,14 +220,14 @@ commands:
   - name: able-student
     help: Distil the packaged able_scorer, and replace the weights of able_scorer_fast
     script:
-      - python -m scripts.students.teach "${vars.data}" able corpus/students/able.json
-      - python -m scripts.students.train able corpus/students/able.json spacy_tidal/data/weights/able_fast.npz
+      - python -m scripts.students.teach "${vars.data}" able corpus/students/able.npz
+      - python -m scripts.students.train able corpus/students/able.npz spacy_tidal/data/weights/able_fast.npz
 
   - name: portrayal-student
     help: The same for portrayal_scorer_fast, which also learns what prepare-portrayal wrote
     script:
-      - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.json --size 40000
-      - python -m scripts.students.train portrayal corpus/students/portrayal.json spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json
+      - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.npz --size 30000
+      - python -m scripts.students.train portrayal corpus/students/portrayal.npz spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json
 
   - name: evaluate-students
     help: Score both fast scorers against their teachers and against people

@@ -1,17 +1,20 @@
-"""Have a packaged transformer scorer label real text, for its student to learn."""
+"""Have a packaged transformer scorer read real text and single words, for its student to learn."""
 
-import json
 import random
 import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import numpy
 import spacy
+from spacy.strings import get_string_id
 from spacy.util import minibatch
 
 from spacy_tidal.lexicon import Lexicon
-from spacy_tidal.models.architectures import class_probabilities
+from spacy_tidal.models.portrayal import TARGET, spell_marks
+from spacy_tidal.models.students import TAUGHT_WIDTH
+from spacy_tidal.models.word_table import WordTable, find_rows
 from spacy_tidal.pipeline.mentions import DEFAULT_KEY
 from spacy_tidal.pipeline.portrayal_scorer.view import blind_docs
 
@@ -21,16 +24,16 @@ from ..common.running import run
 
 _FRAMES = ("{}", "The {} came in.", "These are {}.", "I met some {} people there.")
 _LONGEST = 600  # characters
+_WORDS = 30_000
 
 
 def able_texts(texts: list[str], size: int, rng: random.Random) -> list[str]:
-    """Whole texts and sentences. Terms and words come alone too, since one word can decide."""
+    """Whole texts and sentences, and the lexicon's terms, since one rare word can decide."""
     forms = {form.text for entry in Lexicon.load(["default", "roles"]) for form in entry.forms()}
-    counts = Counter(word for text in texts for word in re.findall("[a-z]{3,}", text.lower()))
     chosen = [rng.choice(_FRAMES).format(form) for form in sorted(forms)]
-    chosen += [word for word, _ in counts.most_common(size // 3)]
-    chosen += [text for text in texts if len(text) <= _LONGEST][: size // 6]
-    return chosen + [text for text in sentences(texts) if len(text) <= _LONGEST / 3][: size // 2]
+    chosen += [text for text in texts if len(text) <= _LONGEST][: size // 4]
+    short = [text for text in sentences(texts[size // 3 :]) if len(text) <= _LONGEST / 3]
+    return chosen + short[: size - len(chosen)]
 
 
 def portrayal_texts(texts: list[str], size: int, rng: random.Random) -> list[str]:
@@ -45,6 +48,35 @@ def portrayal_texts(texts: list[str], size: int, rng: random.Random) -> list[str
     return list(seen)
 
 
+def word_vectors(model: Any, texts: list[str], frame: str) -> numpy.ndarray:
+    """For the word table's rows: what the teacher makes of each common word, in a few numbers."""
+    keys = WordTable.packaged().keys
+    counts = Counter(word for text in texts for word in re.findall("[a-z]+", text.lower()))
+    words = [word for word, _ in counts.most_common()]
+    rows = find_rows(keys, numpy.array(list(map(get_string_id, words)), "uint64"))
+    known = rows.nonzero()[0][:_WORDS]
+    vectors = numpy.zeros((len(keys), TAUGHT_WIDTH), "float32")
+    states, outputs = _read(model, [frame.format(words[index]) for index in known])
+    outputs = (outputs - numpy.median(outputs, axis=0)) / outputs.std()
+    vectors[rows[known]] = numpy.hstack([outputs, _main(states, TAUGHT_WIDTH - outputs.shape[1])])
+    return vectors
+
+
+def _read(model: Any, texts: list[str]) -> tuple[numpy.ndarray, numpy.ndarray]:
+    """Each text's vector, and the heads' outputs."""
+    if model.name == "portrayal":
+        model, texts = model.layers[0], spell_marks(model, texts)
+    states, outputs = zip(*map(model.predict, minibatch(texts, 5000)), strict=True)
+    return numpy.vstack(states), numpy.vstack(outputs)
+
+
+def _main(states: numpy.ndarray, count: int) -> numpy.ndarray:
+    """The first principal components, with a spread of about 1."""
+    centred = states - states.mean(axis=0)
+    found = centred @ numpy.linalg.eigh(centred.T @ centred)[1][:, -count:]
+    return found / found.std()
+
+
 def main(data: Path, scorer: str, output: Path, size: int = 50_000) -> None:
     """SCORER is able or portrayal."""
     rng = random.Random(0)
@@ -53,15 +85,11 @@ def main(data: Path, scorer: str, output: Path, size: int = 50_000) -> None:
     texts = {"able": able_texts, "portrayal": portrayal_texts}[scorer](real, size, rng)
     teacher: Any = spacy.blank("en").add_pipe(f"{scorer}_scorer")
     teacher.initialize(list)
-    rows: list[tuple[str, list[float]]] = []
-    for batch in minibatch(texts, 5000):
-        scores = teacher.model.predict(batch)
-        if scorer == "able":
-            scores = class_probabilities(teacher.model.ops, scores[1]).reshape(len(batch), -1)
-        rows += zip(batch, scores.astype(float).round(3).tolist(), strict=True)
-        print(f"{len(rows):,} of {len(texts):,} texts", flush=True)
+    words = word_vectors(teacher.model, real, "{}" if scorer == "able" else TARGET + " is {}")
+    states, outputs = _read(teacher.model, texts)
     output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_text(json.dumps(rows), "utf-8")
+    joined = "\0".join(text.replace("\0", " ") for text in texts)
+    numpy.savez(output, texts=joined, outputs=outputs, states=_main(states, 32), words=words)
 
 
 if __name__ == "__main__":

@@ -42,11 +42,15 @@ def class_probabilities(ops: Ops, logits: Any) -> Any:
     """By text, dimension and class. As far as a gate is shut, the class is 0."""
     classes: Any = ops.softmax(logits[:, :ABLE_OUTPUTS].reshape(-1, 2, 3))
     if logits.shape[1] > ABLE_OUTPUTS:
-        odds = logits[:, -1:] - logits[:, -2:-1] - _GATE_PRIOR
-        opened = 0.5 + 0.5 * ops.xp.tanh(odds)
+        opened = openness(ops, logits)
         classes *= opened[:, None]
         classes[:, :, 1] += 1 - opened
     return classes
+
+
+def openness(ops: Ops, logits: Any) -> Any:
+    """How surely each text names someone, by the gate. It is twice as steep as it was trained."""
+    return 0.5 + 0.5 * ops.xp.tanh(logits[:, -1:] - logits[:, -2:-1] - _GATE_PRIOR)
 
 
 def with_heads(encoder: Model[list[str], Floats2d], *, outputs: int) -> HeadedModel:

@@ -37,7 +37,7 @@ def portrayal_transformer(
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
     )
-    return bounded(with_heads(encoder, outputs=FIRST_OUTPUTS + 1), _spell_marks)
+    return bounded(with_heads(encoder, outputs=FIRST_OUTPUTS + 1), spell_marks)
 
 
 def bounded(headed: Model, prepare: Callable[..., list[str]] | None = None) -> Model:
@@ -61,7 +61,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.layers[0].initialize()
 
 
-def _spell_marks(model: Model, texts: list[str]) -> list[str]:
+def spell_marks(model: Model, texts: list[str]) -> list[str]:
     encoder = model.get_ref("encoder")
     tokenizer = shim_of(encoder).tokenizer
     mask = tokenizer.mask_token or tokenizer.unk_token

@@ -58,14 +58,10 @@ def word_table_embed(width: int, rows: int) -> Model[list[Doc], list[Floats2d]]:
         HashEmbed(width // 2, size, column=column, seed=column, dropout=0.0)
         for column, size in enumerate((rows, rows // 4, rows // 16))
     ]
+    fixed: Model = Model("word_table", _look_up, init=_init_table, dims={"nO": None})
     mix = Maxout(width, nP=2, normalize=True, dropout=0.0)
     features: Model = Model("features", _features)
-    return chain(features, with_array(chain(concatenate(table_layer(), *learnt), mix)))
-
-
-def table_layer() -> Model:
-    """The word table's vector for the id in the first column."""
-    return Model("word_table", _look_up, init=_init_table, dims={"nO": None})
+    return chain(features, with_array(chain(concatenate(fixed, *learnt), mix)))
 
 
 def load_recognizer(model: Model, path: Path) -> None:

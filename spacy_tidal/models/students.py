@@ -20,10 +20,11 @@ from ..lexicon.folding import fold_word
 from . import hub
 from .architectures import ABLE_OUTPUTS, HeadedModel, with_heads
 from .portrayal import FIRST_OUTPUTS, TARGET, bounded
-from .recognizer import table_layer
 from .threads import one_thread, without_blis
+from .word_table import WordTable, find_rows
 
-SIZE = {"width": 96, "depth": 4, "rows": 16_000}
+SIZE = {"width": 96, "depth": 4, "rows": 12_000}
+TAUGHT_WIDTH = 32
 _WORD = re.compile(r"[^\W_]+(?:['’]t\b)?|['’][a-z]{1,2}\b|\S", re.IGNORECASE)
 _WINDOW, _AT_ONCE = 300, 3000  # words
 # A word's distance from the target, in steps that widen
@@ -32,7 +33,7 @@ _DISTANCES = numpy.array([-12, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14])
 
 @registry.architectures("spacy_tidal.AbleStudent.v1")
 def able_student(width: int, depth: int, rows: int) -> HeadedModel:
-    return without_blis(with_heads(_encoder(width, depth, rows), outputs=ABLE_OUTPUTS))
+    return without_blis(with_heads(_encoder(width, depth, rows), outputs=ABLE_OUTPUTS + 2))
 
 
 @registry.architectures("spacy_tidal.PortrayalStudent.v1")
@@ -42,14 +43,17 @@ def portrayal_student(width: int, depth: int, rows: int) -> Model[list[str], Flo
 
 
 def _encoder(width: int, depth: int, rows: int) -> Model[list[str], Floats2d]:
-    sizes = ((width // 2, rows), (width // 4, rows // 2), (width // 4, rows // 8), (16, 128))
+    sizes = ((width // 3, rows), (width // 6, rows // 4), (width // 6, rows // 8), (16, 128))
     learnt: list[Model] = [
         thinc.HashEmbed(*size, column=column, seed=column, dropout=0.0)
         for column, size in enumerate(sizes)
     ]
+    fixed: Model = Model(
+        "word_vectors", _look_up, init=_init_vectors, dims={"nO": None}, params={"E": None}
+    )
     window: Model = thinc.chain(thinc.expand_window(1), thinc.Relu(width, 3 * width, dropout=0.0))
     words: Model = thinc.chain(
-        thinc.concatenate(table_layer(), *learnt),
+        thinc.concatenate(fixed, *learnt),
         thinc.Relu(width, dropout=0.0),
         thinc.clone(thinc.residual(window), depth),
     )
@@ -88,6 +92,21 @@ def _forward(model: Model, texts: list[str], is_train: bool) -> tuple[Floats2d, 
         return []
 
     return ops.reduce_mean(vectors, counts), backprop
+
+
+def _init_vectors(model: Model, X: Any = None, Y: Any = None) -> None:
+    """Beside each row of the word table stands what the teacher made of that word alone."""
+    table = WordTable.packaged()
+    model.attrs.update(keys=table.keys, steps=table.steps)
+    model.set_param("E", model.ops.alloc2f(len(table.keys), TAUGHT_WIDTH))
+    model.set_dim("nO", table.steps.shape[1] + TAUGHT_WIDTH)
+
+
+def _look_up(model: Model, ids: Any, is_train: bool) -> tuple[Floats2d, Callable]:
+    ops, table = model.ops, WordTable(model.attrs["keys"], model.attrs["steps"])
+    rows: Any = find_rows(table.keys, thinc.to_numpy(ids[:, 0]))
+    parts: Any = table.vectors(rows), model.get_param("E")[ops.asarray1i(rows)]
+    return ops.xp.hstack(list(map(ops.asarray2f, parts))), lambda _: ops.xp.zeros_like(ids)
 
 
 def _features(text: str) -> Any:
