@@ -101,7 +101,11 @@ def test_what_is_said_of_someone_else_does_not_move_a_mention(alone):
     high, low = (doc._.identities[0]._.portrayal for doc in alone.pipe(texts))
     assert high == pytest.approx(low, abs=1e-4)
     useless, brilliant = alone("Women are useless and men are brilliant.")._.identities
-    assert brilliant._.portrayal.agency > 0.5 > -0.5 > useless._.portrayal.agency
+    for mention, text in ((useless, "Women are useless."), (brilliant, "Men are brilliant.")):
+        assert mention._.portrayal == pytest.approx(
+            alone(text)._.identities[0]._.portrayal, abs=1e-4
+        )
+    assert brilliant._.portrayal.agency - useless._.portrayal.agency > 1
 
 
 def test_scores_survive_every_way_of_storing_a_doc(alone):
