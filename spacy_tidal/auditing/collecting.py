@@ -32,8 +32,7 @@ from .targets import Target
 
 MAX_PARTS = 50
 _DATE = re.compile(r"\d{4}-\d\d-\d\d\b")
-_OTHER_MARKS = re.compile(r"[^\0-\x7f\w]")
-_ASCII_MARKS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
+_LONGEST_TEMPLATE = 3000  # characters
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -207,15 +206,15 @@ def _frame(text: str, found: list[Mention]) -> int:
         return -1
     edges = [0, *(edge for mention in found for edge in mention.tokens), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    # The words of \w+, several times faster
-    rest = rest.lower() if rest.isascii() else _OTHER_MARKS.sub(" ", rest.lower())
-    words = filterfalse(_fillers().__contains__, rest.encode().translate(_ASCII_MARKS).split())
-    return text_hash(b" ".join(words).decode() or text)
+    if len(rest) > _LONGEST_TEMPLATE:  # splitting a page into words costs as much as finding terms
+        return text_hash(rest.lower())
+    words = filterfalse(_fillers().__contains__, re.findall(r"\w+", rest.lower()))
+    return text_hash(" ".join(words) or text)
 
 
 @cache
-def _fillers() -> frozenset[bytes]:
-    return frozenset(map(str.encode, read_words(DATA / "templates" / "fillers.txt")))
+def _fillers() -> frozenset[str]:
+    return frozenset(read_words(DATA / "templates" / "fillers.txt"))
 
 
 def _clusters(keys: "array[int]") -> np.ndarray:

@@ -138,7 +138,7 @@ class Pipeline:
             for doc in self.pipe(texts, scoring=False):
                 yield list(map(Mention.of, mentions(doc)))
             return
-        excerpts = list(map(self._skimmer.excerpt, texts))
+        excerpts = self._skimmer.excerpts(texts)
         docs = self.pipe((excerpt.text for excerpt in excerpts if excerpt.text), scoring=False)
         for excerpt in excerpts:
             spans = mentions(next(docs)) if excerpt.text else []
@@ -164,8 +164,7 @@ class Pipeline:
         from ..models.group_picker import packaged_votes
         from .skimming import Skimmer
 
-        tokenizer: Any = self.nlp.tokenizer
-        return Skimmer(self.lexicon, tokenizer.rules, packaged_votes())
+        return Skimmer(self.lexicon, self.nlp.tokenizer, packaged_votes())
 
     @cached_property
     def _max_length(self) -> int:

@@ -8,7 +8,7 @@ The answers err toward too many, since the real detector then reads what is kept
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from itertools import accumulate, chain, combinations, pairwise
 from typing import Any, NamedTuple
 
@@ -57,9 +57,10 @@ class Excerpt(NamedTuple):
 class Skimmer(dict[str, int]):
     """Maps each unit to its code. A reach counts stretches between spaces, of a token or more."""
 
-    def __init__(self, lexicon: Lexicon, rules: Mapping[str, Any], voted: Collection[str]) -> None:
-        """`rules` are the tokenizer's special cases, and `voted` the terms with several groups."""
-        self._reader, self._rules = lexicon.reader(True), rules
+    def __init__(self, lexicon: Lexicon, tokenizer: Any, voted: Collection[str]) -> None:
+        """`voted` are the terms with several groups."""
+        self._reader, self._rules = lexicon.reader(True), tokenizer.rules
+        self._tokenizer, self._taught = tokenizer, set[str]()
         self._options: dict[str, set[str]] = {}
         self._alone: dict[str, int] = {}
         # A longer term is looked for by its rarest two adjacent words.
@@ -78,7 +79,22 @@ class Skimmer(dict[str, int]):
         self._seconds = set().union(*self._pairs.values())
         self._spelling: dict[str, bool] = {}
 
-    def excerpt(self, text: str) -> Excerpt:
+    def excerpts(self, texts: Iterable[str]) -> list[Excerpt]:
+        found = list(map(self._excerpt, texts))
+        # spaCy's tokenizer caches no word that comes after a special case, such as a line break.
+        if len(self._taught) < _MOST_REMEMBERED / 4:
+            new = set(" ".join(excerpt.text for excerpt in found).split()) - self._taught
+            self._taught |= new
+            cores = ((word, word.rstrip(",.")) for word in new if len(word) < 30)
+            plain = (
+                w
+                for w, c in cores
+                if c.isalpha() and self._rules.keys().isdisjoint((w, c, f"{c}."))
+            )
+            self._tokenizer(" ".join(plain))
+        return found
+
+    def _excerpt(self, text: str) -> Excerpt:
         if len(self) + len(self._spelling) > _MOST_REMEMBERED:
             self.clear()
             self._options.clear()

@@ -39,12 +39,12 @@ class WindowCutter:
         codes = self._codes(numpy.ascontiguousarray(tokens[:, 0]), docs)
         is_space = codes == OUTSIDE
         has_space = tokens[:, 1] > 0
-        edges = numpy.array(list(accumulate(map(len, docs), initial=0)))
-        follows = numpy.append(is_space, False)
-        follows[edges] = False  # a Doc's leading space is not after the Doc before it
-        has_space |= follows[1:]
+        has_space[:-1] |= is_space[1:]
         kept = (~is_space).nonzero()[0]
         codes = (codes | has_space * SPACE_AFTER)[kept]
+        edges = numpy.array(list(accumulate(map(len, docs), initial=0)))
+        # Neither white space at a text's end, nor any that starts the next, says anything.
+        codes[kept.searchsorted(edges[1:]) - 1] &= ~SPACE_AFTER
         which, start, end = numpy.array(matches).T[:, :, None]
         offset = edges[which]
         # Where these tokens are, once white space is left out
