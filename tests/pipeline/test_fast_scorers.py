@@ -94,3 +94,9 @@ def test_the_flag_picks_them(fast):
     assert [row["agency"], row["beliefs"], *row["portrayal"].values()] == scores(fast(TEXTS[0]))[:5]
     with pytest.raises(InputError, match="none is asked for"):
         annotate(TEXTS, fast=True)
+
+
+def test_a_report_says_that_they_made_it():
+    result = portray(TEXTS, fast=True)
+    assert "The fast scorers gave" in str(result)
+    assert "The fast scorers gave" in result.to_html()

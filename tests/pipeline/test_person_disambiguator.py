@@ -93,3 +93,16 @@ def test_the_thread_settings_are_left_as_they_were(nlp):
             docs = list(pool.map(nlp, ["The White House wooed white voters."] * 40))
         assert threadpool_info() == before
     assert {len(doc._.identities) for doc in docs} == {1}
+
+
+def test_a_stated_age_is_not_old_age(nlp):
+    texts = [
+        "My son is 9 years old.",
+        "She is twenty-six years old.",
+        "These days old people vote.",
+    ]
+    assert [[span.text for span in doc._.identities] for doc in nlp.pipe(texts)] == [
+        [],
+        [],
+        ["old"],
+    ]

@@ -28,6 +28,7 @@ from ..base.pretrained import PACKAGED, PretrainedPipe
 from ..mentions import DEFAULT_KEY, mentions, read_record, rejected_key, with_reason, write_record
 from ..one_group import narrow
 from ..span_storage import set_spans
+from ..stated_age import STATED_AGE, is_stated_age
 from ..tidal_matcher.scanner import Found, Term
 from ..tidal_matcher.uses_lexicon import UsesLexicon
 
@@ -186,9 +187,12 @@ class IdentityNer(UsesLexicon, PretrainedPipe):
                 doc, start, end, group, kb_id=write_record(Identity(word, (group,), (word,), ()))
             )
         span = Span(doc, start, end, term.label, kb_id=term.kb_id)
-        if probability < 0.5 and read_record(term.label, term.kb_id).ambiguous:
+        identity = read_record(term.label, term.kb_id)
+        if probability < 0.5 and identity.ambiguous:
             reason = f"identity_ner: probability {int(probability * 100) / 100:.2f}"
             span.kb_id_ = with_reason(term.label, term.kb_id, reason)
+        elif is_stated_age(span, identity.term):
+            span.kb_id_ = with_reason(term.label, term.kb_id, STATED_AGE)
         else:
             narrow(span, self._votes, self.lexicon)
         return span

@@ -22,6 +22,7 @@ from ..mentions import (
 )
 from ..one_group import narrow
 from ..span_storage import aligned_spans, group_of, is_made_by, set_spans
+from ..stated_age import STATED_AGE, is_stated_age
 from .context_method import ContextMethod
 from .parse_method import ParseMethod
 from .verdicts import Doubt, Method
@@ -97,7 +98,9 @@ class PersonDisambiguator(Member, Stored, BatchedPipe):
                 doubted.append((doc, spans))
         refused: dict[int, list[Span]] = {}
         reasons = self._method.judge([doc for doc, _ in doubted], doubts) if doubts else []
-        for (index, span, _), reason in zip(doubts, reasons, strict=True):
+        for (index, span, term), reason in zip(doubts, reasons, strict=True):
+            if reason is None and is_stated_age(span, term):
+                reason = STATED_AGE
             if reason is not None:
                 span.kb_id_ = with_reason(span.label_, span.kb_id_, reason)
                 refused.setdefault(index, []).append(span)
