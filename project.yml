@@ -221,7 +221,8 @@ commands:
     help: Distil the packaged able_scorer, and replace the weights of able_scorer_fast
     script:
       - python -m scripts.students.teach "${vars.data}" able corpus/students/able.npz
-      - python -m scripts.students.train able corpus/students/able.npz spacy_tidal/data/weights/able_fast.npz
+      - python -m scripts.students.teach_targets "${vars.data}" corpus/students/targets.npz
+      - python -m scripts.students.train able corpus/students/able.npz spacy_tidal/data/weights/able_fast.npz --targets corpus/students/targets.npz
 
   - name: portrayal-student
     help: The same for portrayal_scorer_fast, which also learns what prepare-portrayal wrote

@@ -56,8 +56,7 @@ def nlp():
 def pytest_runtest_makereport(item):
     """In CI, a skip would hide a missing install step."""
     report = yield
-    is_skip = report.skipped and not hasattr(report, "wasxfail")  # which did run
-    if is_skip and os.environ.get("CI") and not item.get_closest_marker("gpu"):
+    if report.skipped and os.environ.get("CI") and not item.get_closest_marker("gpu"):
         report.outcome = "failed"
         report.longrepr = f"only GPU tests may skip in CI: {report.longrepr}"
     return report

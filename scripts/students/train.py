@@ -43,6 +43,7 @@ def main(
     taught: Path,
     output: Path,
     labelled: Annotated[Path | None, typer.Option(help="The teacher's own examples.")] = None,
+    targets: Annotated[Path | None, typer.Option(help="From teach_targets.")] = None,
     epochs: int = 5,
     dropout: float = 0.1,
 ) -> None:
@@ -60,7 +61,11 @@ def main(
         own = dict(json.loads(labelled.read_text("utf-8")))
         labels = numpy.array([list(map(row.get, DIMENSIONS)) for row in own.values()], "float32")
         texts, outputs = [*texts, *own], numpy.vstack([outputs, numpy.arctanh(0.9 * labels)])
-        states = numpy.vstack([states, numpy.full((len(own), states.shape[1]), numpy.nan, "f")])
+    if targets:
+        with numpy.load(targets) as file:
+            texts += str(file["texts"]).split("\0")
+            outputs = numpy.vstack([outputs, file["outputs"]])
+    states = numpy.pad(states, ((0, len(texts) - len(states)), (0, 0)), constant_values=numpy.nan)
     banned = {texts[i] for i in held}
     rows = [i for i, text in enumerate(texts) if text not in banned]
     extra: Any = Linear(states.shape[1], model.get_ref("encoder").get_dim("nO")).initialize()

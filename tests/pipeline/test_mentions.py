@@ -21,9 +21,7 @@ def detector(request, nlp):
 
 
 @pytest.mark.parametrize("case", [*CASES, "", "   "])
-def test_mentions(detector, case, request):
-    if "identity_ner" in detector.pipe_names and "native land" in case:
-        request.applymarker(pytest.mark.xfail(reason="identity_ner keeps it", strict=True))
+def test_mentions(detector, case):
     doc = detector(re.sub(r"[][]", "", case))
     # spaCy leaves the full stop on "gaY."
     assert [span.text.rstrip(".") for span in doc._.identities] == re.findall(r"\[([^]]+)]", case)
