@@ -38,6 +38,8 @@ _INNER_SIGN = re.compile(r"(?<=\w)\W+(?=\w)")
 # These may start a link in the middle of a unit.
 _LINKS = ("http", "https", "ftp", "www", "mailto")
 _LONGEST_UNIT, _MOST_SIGNS, _MOST_REMEMBERED = 200, 5, 400_000
+# Looking through a shorter text costs about as much as tokenizing it.
+_SHORTEST = 1200
 _JOINT = "\n\n"
 
 
@@ -83,7 +85,8 @@ class Skimmer(dict[str, int]):
         found = list(map(self._excerpt, texts))
         # spaCy's tokenizer caches no word that comes after a special case, such as a line break.
         if len(self._taught) < _MOST_REMEMBERED / 4:
-            new = set(" ".join(excerpt.text for excerpt in found).split()) - self._taught
+            cut = (excerpt.text for excerpt in found if len(excerpt.starts) > 1)
+            new = set(" ".join(cut).split()) - self._taught
             self._taught |= new
             cores = ((word, word.rstrip(",.")) for word in new if len(word) < 30)
             plain = (
@@ -95,6 +98,8 @@ class Skimmer(dict[str, int]):
         return found
 
     def _excerpt(self, text: str) -> Excerpt:
+        if len(text) < _SHORTEST:
+            return Excerpt(text, [0], [0])
         if len(self) + len(self._spelling) > _MOST_REMEMBERED:
             self.clear()
             self._options.clear()

@@ -6,7 +6,7 @@ import pytest
 import spacy
 
 from spacy_tidal import Lexicon
-from spacy_tidal.corpus import Pipeline
+from spacy_tidal.corpus import Pipeline, skimming
 from spacy_tidal.pipeline.mentions import Mention, mentions
 from spacy_tidal.tables import read_table
 
@@ -20,6 +20,11 @@ MARKS = [
 ]
 MARKS += [" "] * 20 + ["\n\n", " - ", ". ", "http://", ".com", "www.", "3", "n't", "  "]
 LEET = str.maketrans("aeiost", "4310$7")
+
+
+@pytest.fixture(autouse=True)
+def skim_short_texts_too(monkeypatch):
+    monkeypatch.setattr(skimming, "_SHORTEST", 0)
 
 
 def whole(pipeline, texts):
