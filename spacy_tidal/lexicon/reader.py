@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from .folding import BREAK, CLITIC, fold_word, fold_words, split_words
@@ -42,8 +41,6 @@ class Reader:
         self.words = {word: index.get((word,), ()) for key in index for word in key if word}
         self.later_words = {word for key in index for word in key[1:]}
         self._respell = Respeller(self.words) if guess else None
-        # A word is asked about several times in a row: for itself, and in each token that holds it.
-        self._plain_word = lru_cache(maxsize=1 << 15)(self._read_plain_word)
 
     def find(self, text: str, cuts: Sequence[int] = ()) -> list[tuple[int, int, tuple[Sense, ...]]]:
         """The offsets and senses of each term, longest match first."""
@@ -71,21 +68,17 @@ class Reader:
         if not self._respell:
             return []
         if word.isascii() and word.isalpha():
-            return [(term, start + i, start + j) for term, i, j in self._plain_word(word)]
+            if (lower := word.lower()) in self.words or level(lower):
+                return []
+            if term := self._respell(word):
+                return [(term, start, start + len(word))]
+            return _laid_out(unglue(lower, self._respell), start)
         # A sign at either end may be a letter, or punctuation.
         for core in dict.fromkeys((word.rstrip("!*|").lstrip("*|¡"), word.strip("!*|¡$@©®"))):
             if core and (term := self._respell(core)):
                 start += word.index(core)
                 return [(term, start, start + len(core))]
         return []
-
-    def _read_plain_word(self, word: str) -> list[Piece]:
-        assert self._respell
-        if (lower := word.lower()) in self.words or level(lower):
-            return []
-        if term := self._respell(word):
-            return [(term, 0, len(word))]
-        return _laid_out(unglue(lower, self._respell), 0)
 
     def _special(self, found: re.Match[str]) -> list[Piece]:
         if found["tag"]:

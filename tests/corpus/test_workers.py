@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import spacy
 import torch
 
 from spacy_tidal.annotating.records import annotate_texts
@@ -43,7 +44,7 @@ def test_only_a_few_chunks_are_read_ahead():
 def test_the_vocabulary_does_not_grow_without_end(monkeypatch):
     monkeypatch.setattr(loading, "MAX_STRINGS", 2000)
     texts = [" ".join(f"w{row}x{n}" for n in range(500)) + f" Black men {row}" for row in range(20)]
-    pipeline = Pipeline()
+    pipeline = Pipeline(spacy.blank("en"))
     found = run(annotate_texts, texts, pipeline=pipeline)
     assert [[m["text"] for m in one["identities"]] for one in found] == [["Black", "men"]] * 20
     assert "w0x0" in pipeline.nlp.vocab.strings and "w19x0" not in pipeline.nlp.vocab.strings
