@@ -8,7 +8,6 @@ hashes agree. So no row can be lost or doubled, whatever the format and wherever
 import hashlib
 import json
 import logging
-import marshal
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -77,4 +76,4 @@ class Journal:
 
 
 def _digest(items: list[Any]) -> str:
-    return hashlib.sha256(marshal.dumps(items, 2)).hexdigest()
+    return hashlib.sha256(json.dumps(items).encode()).hexdigest()

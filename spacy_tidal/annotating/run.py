@@ -27,7 +27,7 @@ from ..resources import versions
 from ..tables import Row, Table
 from ..tables.atomic import is_stream
 from ..tables.sources import format_of
-from ..tables.urls import is_path, is_remote, to_path
+from ..tables.urls import is_name, is_remote, to_path
 from ..tables.writer import json_line, open_output, output_format
 from .folder import write_parts
 from .journal import Journal
@@ -88,9 +88,7 @@ def annotate(
 
 
 def _are_several(named: list[Any]) -> bool:
-    return len(named) != 1 or (
-        (isinstance(named[0], str) or is_path(named[0])) and not to_path(named[0]).is_file()
-    )
+    return len(named) != 1 or (is_name(named[0]) and not to_path(named[0]).is_file())
 
 
 def _result(corpus: Corpus, pipeline: Pipeline, path: Path | None) -> Annotated:

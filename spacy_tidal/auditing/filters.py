@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..tables import Row, is_missing, read_lines
 from ..tables.columns import listing
 from ..tables.paths import expand
-from ..tables.urls import is_path
+from ..tables.urls import is_name
 from ..tables.values import quote
 from .targets import as_list
 
@@ -133,7 +133,7 @@ def with_removed(texts: Texts, removed: Paths, format: str | None) -> tuple[Text
     """The kept files followed by the removed ones, and the latter."""
     if removed is None:
         return texts, []
-    names = [texts] if isinstance(texts, str) or is_path(texts) else texts
+    names = [texts] if is_name(texts) else texts
     if not isinstance(names, list | tuple) or any(
         isinstance(n, str) for n in names if n is not texts
     ):

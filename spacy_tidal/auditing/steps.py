@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..report.results import public_name
-from ..tables.urls import is_path, without_secrets
+from ..tables.urls import is_name, without_secrets
 from .targets import as_list
 from .views import Section, Views
 
@@ -53,7 +53,7 @@ def flags(**values: Any) -> list[str]:
         for value in as_list(given):
             if isinstance(value, bool):
                 words += [flag] * value
-            elif isinstance(value, str | int | float) or is_path(value):
+            elif isinstance(value, int | float) or is_name(value):
                 words += [flag, without_secrets(value)]
     return words
 

@@ -14,7 +14,7 @@ from ..tables import ReadOptions, Row, Table, check_output, read_table
 from ..tables.atomic import is_stream
 from ..tables.columns import unique_names
 from ..tables.sources import format_of
-from ..tables.urls import is_path, to_path
+from ..tables.urls import is_name, is_path, to_path
 from ..tables.values import quote
 from .cells import BadCell
 from .language import LanguageSample
@@ -80,7 +80,7 @@ def _names_files(data: Texts) -> bool:
         if all(map(_is_file_name, data)):
             raise InputError(f"{quote(data[0])} is a file. To read several, pass a list of Paths.")
         return all(map(is_path, data))
-    return isinstance(data, str) or is_path(data)
+    return is_name(data)
 
 
 def _is_file_name(text: Any) -> bool:

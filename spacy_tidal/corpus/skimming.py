@@ -39,7 +39,7 @@ _INNER_SIGN = re.compile(r"(?<=\w)\W+(?=\w)")
 _LINKS = ("http", "https", "ftp", "www", "mailto")
 _LONGEST_UNIT, _MOST_SIGNS, _MOST_REMEMBERED = 200, 5, 400_000
 # Looking through a shorter text costs about as much as tokenizing it.
-_SHORTEST = 1200
+SHORTEST = 1200
 _JOINT = "\n\n"
 
 
@@ -98,7 +98,7 @@ class Skimmer(dict[str, int]):
         return found
 
     def _excerpt(self, text: str) -> Excerpt:
-        if len(text) < _SHORTEST:
+        if len(text) < SHORTEST:
             return Excerpt(text, [0], [0])
         if len(self) + len(self._spelling) > _MOST_REMEMBERED:
             self.clear()

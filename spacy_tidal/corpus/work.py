@@ -26,7 +26,6 @@ class Work:
     def load(self, *, scoring: bool) -> None:
         """Read the user's files now: a fault in one is told once, and workers get what was read."""
         list(self.pipeline.pipe(["Black women spoke."], scoring=scoring))
-        list(self.pipeline.find(["Black women spoke."]))
 
 
 class Executor(NamedTuple):

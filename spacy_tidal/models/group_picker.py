@@ -43,4 +43,4 @@ def features(span: Span) -> dict[str, float]:
 
 def pick(options: dict[str, dict[str, float]], span: Span) -> str:
     seen = features(span).items()
-    return max(options, key=lambda name: sum([options[name].get(f, 0) * x for f, x in seen]))
+    return max(options, key=lambda name: sum(options[name].get(f, 0) * x for f, x in seen))

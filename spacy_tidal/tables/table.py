@@ -20,7 +20,7 @@ from .options import ReadOptions
 from .paths import expand, partitions, portable_names
 from .rows import BadRow, Header, Record, Row
 from .sources import STDIN, display_name, open_source
-from .urls import is_path
+from .urls import is_name
 from .values import printable
 
 logger = logging.getLogger("spacy_tidal")
@@ -226,7 +226,7 @@ def _stop(row: Row, problem: str) -> InputError:
 
 def read_table(sources: Any, options: ReadOptions | None = None) -> Table:
     """Open files, folders, globs or URLs as one table. "-", or no source, is standard input."""
-    names: list[Any] = [sources] if isinstance(sources, str) or is_path(sources) else list(sources)
+    names: list[Any] = [sources] if is_name(sources) else list(sources)
     options = options or ReadOptions()
     return Table(expand(names or ["-"], options.format), options)
 

@@ -46,6 +46,11 @@ def is_path(name: Any) -> bool:
     return isinstance(name, os.PathLike) or is_remote(name)
 
 
+def is_name(value: Any) -> bool:
+    """Whether a value can name one file, folder or glob."""
+    return isinstance(value, str) or is_path(value)
+
+
 def without_secrets(name: Any) -> str:
     """A name for a report or a message. A URL loses its password and its signature."""
     url = _URL.fullmatch(str(name))

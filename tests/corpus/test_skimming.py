@@ -24,7 +24,7 @@ LEET = str.maketrans("aeiost", "4310$7")
 
 @pytest.fixture(autouse=True)
 def skim_short_texts_too(monkeypatch):
-    monkeypatch.setattr(skimming, "_SHORTEST", 0)
+    monkeypatch.setattr(skimming, "SHORTEST", 0)
 
 
 def whole(pipeline, texts):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import InputError
-from ...tables.urls import is_path, to_path
+from ...tables.urls import is_name, to_path
 
 _TABLE_KEYS = {"item", "text", "id"}
 
@@ -15,13 +15,13 @@ def as_table(ratings: Any) -> tuple[Any, list[str]]:
         if _TABLE_KEYS & ratings.keys() or any(map(_is_table, ratings.values())):
             return ratings, []
         columns = {str(name): own for name, own in ratings.items()}
-    elif isinstance(ratings, str) or is_path(ratings) or _is_table(ratings):
+    elif is_name(ratings) or _is_table(ratings):
         return ratings, []
     else:
         rows = list(ratings) if isinstance(ratings, Iterable) else [ratings]
         if rows and all(isinstance(row, Mapping) for row in rows):
             return rows, []
-        if rows and all(isinstance(row, str) or is_path(row) for row in rows):
+        if rows and all(is_name(row) for row in rows):
             return [to_path(row) for row in rows], []
         columns = {f"ratings[{place}]": own for place, own in enumerate(rows)}
     if any(isinstance(own, str) or not isinstance(own, Iterable) for own in columns.values()):
