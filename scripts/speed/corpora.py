@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 import spacy_tidal
@@ -16,7 +17,7 @@ import spacy_tidal
 from ..common.corpora import locate, read_rows
 from .timing import Comparison, rate
 
-_WEB, _FILES = "text/web.jsonl", 40
+_WEB, _FILES, _ROUNDS = "text/web.jsonl", 40, 5
 
 
 class _Cost(NamedTuple):
@@ -29,8 +30,12 @@ def web(data: Path, folder: Path, task: str) -> Comparison:
     """The task reads the file and writes its output. The tokenizer is handed the texts."""
     texts = [row["text"] for row in read_rows(data, _WEB)]
     output = {"output": folder / ("web.jsonl" if task == "annotate" else "web.html")}
-    ours = _apart(_task, task, locate(data, _WEB), output).own_cpu
-    theirs, words = _apart(_tokenize, texts).own_cpu, sum(len(text.split()) for text in texts)
+    rounds = [
+        (_apart(_task, task, locate(data, _WEB), output).own_cpu, _apart(_tokenize, texts).own_cpu)
+        for _ in range(_ROUNDS)
+    ]
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    words = sum(len(text.split()) for text in texts)
     return Comparison(
         f"`{task}` on web pages, by CPU time",
         f"{words / ours:,.0f} words/s",

@@ -5,9 +5,10 @@ python -m scripts.speed.same_mentions DATA
 
 from pathlib import Path
 
+import spacy
 from spacy.util import minibatch
 
-from spacy_tidal.corpus import Pipeline, skimming
+from spacy_tidal.corpus import Pipeline
 from spacy_tidal.errors import InputError
 from spacy_tidal.pipeline.mentions import Mention, mentions
 from spacy_tidal.tables import read_table
@@ -24,8 +25,7 @@ def texts_of(path: Path) -> list[str]:
 
 
 def main(data: Path) -> None:
-    skimming.SHORTEST = 0  # short texts hold most of the odd spellings
-    skipping, whole = Pipeline(only_finds=True), Pipeline()
+    skipping, whole = Pipeline(only_finds=True), Pipeline(spacy.blank("en"))
     texts = total = 0
     for path in sorted(data.rglob("*.gz")):
         for batch in minibatch(texts_of(path), 1000):

@@ -103,7 +103,7 @@ def _plan(request: Request, data: Data, pipeline: Pipeline) -> Study:
         anything, parts = slices.from_columns(data.identities, len(data.numbers))
     else:
         anything, parts = data.mentions.slices(pipeline.lexicon)
-    settings, quotes = request.settings, Quotes(data, pipeline)
+    settings, quotes = request.settings, Quotes(data)
     study = Study(data=data, settings=settings, slices=[anything, *parts], quotes=quotes)
     if not (pipeline.is_english and any(target.model for target in request.targets)):
         return study

@@ -18,7 +18,6 @@ from ..corpus import Corpus, Pipeline, Workers
 from ..corpus.cells import read_cell, read_flag, read_score
 from ..corpus.spread import Spread
 from ..errors import InputError
-from ..lexicon import Identity
 from ..pipeline.mentions import Mention
 from ..report.numbers import counted
 from ..resources import DATA, read_words
@@ -27,7 +26,7 @@ from ..tables import Row, is_missing, parse_number
 from ..tables.values import quote
 from .data import Data, View
 from .filters import Blocklist, Filter
-from .slices import MentionTable
+from .slices import MentionTable, Placed
 from .targets import Target
 
 MAX_PARTS = 50
@@ -187,10 +186,10 @@ def text_hash(text: str) -> int:
 
 def _read_chunk(
     blocklist: Blocklist | None, pipeline: Pipeline, texts: list[str]
-) -> list[tuple[tuple[Identity, ...], int, int, int, list[str]]]:
+) -> list[tuple[list[Placed], int, int, int, list[str]]]:
     return [
         (
-            tuple(mention.identity for mention in found if mention.identity),
+            [(one.start, one.end, one.identity) for one in found if one.identity],
             len(text),
             text_hash(text),
             _frame(text, found),

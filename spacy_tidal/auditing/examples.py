@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus import Pipeline
 from .checks import Claim
 from .data import Data
 from .figures import Outcomes
@@ -21,8 +20,8 @@ _CANDIDATES = 30  # of a slice's clearest cases, among which those not yet shown
 class Quotes:
     """Examples that wait for their texts, so that all of those can be fetched at once."""
 
-    def __init__(self, data: Data, pipeline: Pipeline) -> None:
-        self._data, self._pipeline = data, pipeline
+    def __init__(self, data: Data) -> None:
+        self._data = data
         self._waiting: dict[int, list[tuple[str, dict[str, Any]]]] = defaultdict(list)
 
     def add(self, row: int, name: str, example: dict[str, Any]) -> dict[str, Any]:
@@ -32,12 +31,11 @@ class Quotes:
     def fill(self) -> None:
         """Give each the part of its text around a mention of its slice."""
         for row, text in self._data.fetch(self._waiting):
-            (found,) = self._pipeline.find([text])
-            marks = [((one.start, one.end), one.identity) for one in found if one.identity]
+            marks = self._data.mentions.of_row(row)
             for name, example in self._waiting[row]:
                 names = set(name.split("+"))
-                own = (at for (at, _), who in marks if names & {*who.subgroups, *who.groups})
-                example |= excerpt(text, [place for place, _ in marks], next(own, 0))
+                own = (at for at, _, who in marks if names & {*who.subgroups, *who.groups})
+                example |= excerpt(text, [mark[:2] for mark in marks], next(own, 0))
 
 
 class Examples:

@@ -1,6 +1,7 @@
 """Slices: the overlapping sets of rows that mention a group, a subgroup or two subgroups."""
 
 from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -56,24 +57,36 @@ def within(slices: list[Slice], included: np.ndarray) -> list[Slice]:
     return list(copies.values())
 
 
+# A mention's start, end and identity
+Placed = tuple[int, int, Identity]
+
+
 class MentionTable:
-    """Every mention as two integers, so that a million rows take a few megabytes."""
+    """Every mention as four integers, so that a million take 20 MB."""
 
     def __init__(self) -> None:
         self.rows = 0
         self._codes: dict[Identity, int] = {}
         self._row = array("q")
         self._code = array("i")
+        self._starts, self._ends = array("i"), array("i")
 
-    def add(self, identities: Iterable[Identity]) -> None:
+    def add(self, mentions: Iterable[Placed]) -> None:
         """Append one row."""
-        for identity in identities:
+        for start, end, identity in mentions:
+            self._starts.append(start)
+            self._ends.append(end)
             self._row.append(self.rows)
             self._code.append(self._codes.setdefault(identity, len(self._codes)))
         self.rows += 1
 
     def __len__(self) -> int:
         return len(self._row)
+
+    def of_row(self, row: int) -> list[Placed]:
+        identities = list(self._codes)
+        own = range(bisect_left(self._row, row), bisect_left(self._row, row + 1))
+        return [(self._starts[i], self._ends[i], identities[self._code[i]]) for i in own]
 
     def slices(self, lexicon: Lexicon) -> tuple[Slice, list[Slice]]:
         """The rows with any mention, and all the slices."""

@@ -1,9 +1,10 @@
 """The one pipeline loader: what `nlp`, `lexicon` and `language` mean to every task."""
 
 import copy
+import gc
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from ..pipeline.mentions import Mention
-    from .skimming import Skimmer
+    from .unit_codes import UnitCodes
 
 PipelineSource = Union["Language", str, PathLike[str], None]
 
@@ -86,14 +87,14 @@ class Pipeline:
     @cached_property
     def nlp(self) -> "Language":
         from ..pipeline.base.member import widen_cache
+        from .tokenizing import english
 
-        if self.source is None or isinstance(self.source, str | PathLike):
-            nlp = (
-                _blank(self.stated_language or "en") if self.source is None else _load(self.source)
-            )
+        if self.source is None:
+            language = self.stated_language or "en"
+            nlp = english(only_finds=self._only_finds) if language == "en" else _blank(language)
             widen_cache(nlp)
-            if self._only_finds and self.source is None and nlp.lang == "en":
-                _keep_to_lower_case(nlp)
+        elif isinstance(self.source, str | PathLike):
+            widen_cache(nlp := _load(self.source))
         else:
             nlp = self.source
         if self.stated_language and self.source is not None and nlp.lang != self.stated_language:
@@ -130,19 +131,22 @@ class Pipeline:
                 docs = map(component, docs)
         return docs
 
-    def find(self, texts: Sequence[str]) -> Iterator[list["Mention"]]:
+    def find(self, texts: Sequence[str]) -> list[list["Mention"]]:
         """Each text's mentions. Our own detector tokenizes only around what may be one."""
         from ..pipeline.mentions import Mention, mentions
+        from . import skimming
 
         if self.source is not None or not self.is_english:
-            for doc in self.pipe(texts, scoring=False):
-                yield list(map(Mention.of, mentions(doc)))
-            return
-        excerpts = self._skimmer.excerpts(texts)
-        docs = self.pipe((excerpt.text for excerpt in excerpts if excerpt.text), scoring=False)
-        for excerpt in excerpts:
-            spans = mentions(next(docs)) if excerpt.text else []
-            yield [Mention.of(span, excerpt.shift(span.start_char)) for span in spans]
+            return [list(map(Mention.of, mentions(doc))) for doc in self.pipe(texts, scoring=False)]
+        with _no_collector():
+            excerpts = list(skimming.excerpts(texts, self._unit_codes))
+            docs = self.pipe((excerpt.text for excerpt in excerpts if excerpt.text), scoring=False)
+            return [
+                [Mention.of(span, excerpt.shift(span.start_char)) for span in mentions(next(docs))]
+                if excerpt.text
+                else []
+                for excerpt in excerpts
+            ]
 
     def __call__(self, text: str) -> "Doc":
         """One text, with its mentions and no scores."""
@@ -160,11 +164,11 @@ class Pipeline:
         return self.nlp.memory_zone() if is_full else nullcontext()
 
     @cached_property
-    def _skimmer(self) -> "Skimmer":
-        from ..models.group_picker import packaged_votes
-        from .skimming import Skimmer
+    def _unit_codes(self) -> "UnitCodes":
+        from .unit_codes import UnitCodes
 
-        return Skimmer(self.lexicon, self.nlp.tokenizer, packaged_votes())
+        tokenizer: Any = self.nlp.tokenizer
+        return UnitCodes(self.lexicon, tokenizer.rules)
 
     @cached_property
     def _max_length(self) -> int:
@@ -223,6 +227,18 @@ class Pipeline:
         return [(name, self.nlp.create_pipe(name + "_fast" * self.fast)) for name in missing]
 
 
+@contextmanager
+def _no_collector() -> Iterator[None]:
+    """Our detector makes no cycles, and looking for them takes a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _blank(language: str) -> "Language":
     import spacy
 
@@ -232,14 +248,6 @@ def _blank(language: str) -> "Language":
         raise InputError(
             f"spaCy cannot tokenize --language {quote(language)}; give a code such as de. ({error})"
         ) from None
-
-
-def _keep_to_lower_case(nlp: "Language") -> None:
-    """Working out a new word's other attributes takes a third of the tokenizer's time."""
-    from spacy.attrs import LANG, LOWER
-
-    vocab: Any = nlp.vocab
-    vocab.lex_attr_getters = {key: vocab.lex_attr_getters[key] for key in (LANG, LOWER)}
 
 
 def _load(name: str | PathLike[str]) -> "Language":

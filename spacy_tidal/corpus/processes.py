@@ -1,5 +1,6 @@
 """Running chunks in a pool of processes on this machine."""
 
+import gc
 import os
 import pickle
 import signal
@@ -66,6 +67,7 @@ def _start_worker(work: Work | bytes) -> None:
 
     global _work
     _work = pickle.loads(work) if isinstance(work, bytes) else work
+    gc.freeze()  # or the collector would walk, and so copy, all that the parent loaded
     threadpool_limits(1)  # each worker has one core, and idle BLAS threads spin on the others
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -120,7 +120,8 @@ class Respeller:
             for term in self._by_ends.get((word[0], word[-1], len(word) + 1), ())
             if (term[1] == word[1] or term[2] == word[1]) and _is_within(word, term)
         ]
-        found += filter(self.words.__contains__, _slips(word))
+        if _alphabet(word) in self._alphabets:
+            found += filter(self.words.__contains__, _slips(word))
         if not found:
             return None
         best = max(found, key=self._weight)
@@ -155,11 +156,20 @@ class Respeller:
         return table
 
     @cached_property
+    def _alphabets(self) -> set[frozenset[str]]:
+        return set(map(_alphabet, self._plain))
+
+    @cached_property
     def _by_letters(self) -> dict[str, list[str]]:
         table = defaultdict(list)
         for key, word in zip(_squeeze(" ".join(self._plain)).split(), self._plain, strict=True):
             table[key].append(word)
         return table
+
+
+def _alphabet(word: str) -> frozenset[str]:
+    """What no slip changes: the letters that a word uses, and its first."""
+    return frozenset(word + word[0].upper())
 
 
 def _squeeze(word: str) -> str:

@@ -15,7 +15,7 @@ from ..resources import DATA
 
 PACKAGED_VOTES = DATA / "weights" / "groups.json"
 # Tokens seen on each side, and the distance at which a word counts half
-REACH, _HALF = 100, 20
+REACH, _HALF = 50, 20
 
 # A weight for each feature, by head term and then by subgroup. A term's usual subgroup is first.
 Votes = dict[str, dict[str, dict[str, float]]]

@@ -1,7 +1,7 @@
 """Remembering a number for each token type, so that a batch of tokens costs a few array steps."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc
@@ -16,23 +16,31 @@ class TypeCache:
         self._describe = describe
         self._slots = numpy.zeros((_SLOTS, 2), dtype="uint64")
 
+    def __reduce__(self) -> tuple[type["TypeCache"], tuple[Callable[[str], int]]]:
+        return TypeCache, (self._describe,)
+
     def __call__(self, keys: numpy.ndarray, docs: Sequence[Doc]) -> numpy.ndarray:
         """`describe` of the string of each id. The ids come from these Docs."""
+        return self.look_up(keys, lambda at: [string_of(key, docs) for key in keys[at].tolist()])
+
+    def look_up(self, keys: Any, strings: Callable[[Any], Iterable[str]]) -> numpy.ndarray:
+        """The same for any 64-bit hashes. `strings` gives those at some places among the keys."""
         stored = self._slots.take(keys.view("int64") & (_SLOTS - 1), axis=0)
         values = stored[:, 1].astype("int64")
         missing = (stored[:, 0] != keys).nonzero()[0]
         if len(missing):
-            wanted = keys[missing].tolist()
-            learnt = {key: self._describe(string_of(key, docs)) for key in set(wanted)}
-            values[missing] = [learnt[key] for key in wanted]
-            rows = numpy.array(list(learnt.items()), dtype="uint64")
-            self._slots[rows[:, 0].view("int64") & (_SLOTS - 1)] = rows
+            new, firsts, places = numpy.unique(
+                keys[missing], return_index=True, return_inverse=True
+            )
+            learnt = numpy.fromiter(map(self._describe, strings(missing[firsts])), "uint64")
+            values[missing] = learnt[places]
+            self._slots[new.view("int64") & (_SLOTS - 1)] = numpy.column_stack([new, learnt])
         return values
 
 
 def string_of(key: int, docs: Sequence[Doc]) -> str:
     # Docs that were read from files may each bring their own vocabulary.
     for doc in docs:
-        with suppress(KeyError):
+        if key in doc.vocab.strings:
             return doc.vocab.strings[key]
     raise KeyError(key)

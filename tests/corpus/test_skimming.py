@@ -4,9 +4,11 @@ import random
 
 import pytest
 import spacy
+import srsly
 
 from spacy_tidal import Lexicon
-from spacy_tidal.corpus import Pipeline, skimming
+from spacy_tidal.corpus import Pipeline, unit_codes
+from spacy_tidal.corpus.tokenizing import english
 from spacy_tidal.pipeline.mentions import Mention, mentions
 from spacy_tidal.tables import read_table
 
@@ -22,13 +24,8 @@ MARKS += [" "] * 20 + ["\n\n", " - ", ". ", "http://", ".com", "www.", "3", "n't
 LEET = str.maketrans("aeiost", "4310$7")
 
 
-@pytest.fixture(autouse=True)
-def skim_short_texts_too(monkeypatch):
-    monkeypatch.setattr(skimming, "SHORTEST", 0)
-
-
 def whole(pipeline, texts):
-    docs = Pipeline(lexicon=pipeline.lexicon).pipe(texts)
+    docs = Pipeline(spacy.blank("en"), lexicon=pipeline.lexicon).pipe(texts)
     return [list(map(Mention.of, mentions(doc))) for doc in docs]
 
 
@@ -74,7 +71,7 @@ def made_up(lexicon, count, seed):
 def test_made_up_texts_give_the_mentions_of_the_whole_pipeline(lexicon):
     pipeline = Pipeline(lexicon=lexicon, only_finds=True)
     texts = ["", " ", *made_up(pipeline.lexicon, 3000, seed=0)]
-    found = list(pipeline.find(texts))
+    found = pipeline.find(texts)
     assert [t for t, a, b in zip(texts, found, whole(pipeline, texts), strict=True) if a != b] == []
     assert sum(map(len, found)) > 2000
 
@@ -84,7 +81,7 @@ def test_a_users_own_terms_are_found_in_any_script(tmp_path):
     (tmp_path / "terms.csv").write_text("term,group\n" + "".join(f"{t},OWN\n" for t in terms))
     pipeline = Pipeline(lexicon=tmp_path / "terms.csv")
     texts = list(made_up(Lexicon.load(tmp_path / "terms.csv"), 1500, seed=1))
-    found = list(pipeline.find(texts))
+    found = pipeline.find(texts)
     assert [t for t, a, b in zip(texts, found, whole(pipeline, texts), strict=True) if a != b] == []
     assert sum(map(len, found)) > 400
 
@@ -96,7 +93,52 @@ def test_real_texts_give_the_mentions_of_the_whole_pipeline(shared, name):
     rows = list(read_table(shared / "data" / f"{name}.gz"))[::4]
     texts = [max(map(str, row.fields.values()), key=len) for row in rows]
     pipeline = Pipeline(only_finds=True)
-    assert list(pipeline.find(texts)) == whole(pipeline, texts)
+    assert pipeline.find(texts) == whole(pipeline, texts)
+
+
+def test_no_term_reaches_from_one_text_into_the_next():
+    texts = ["They met an African", "American wines g a", "y and", "", "\0", "fay\0", "gay men"]
+    pipeline = Pipeline(only_finds=True)
+    assert pipeline.find(texts) == whole(pipeline, texts)
+    assert pipeline.find([]) == []
+
+
+def test_a_full_memory_is_emptied_without_losing_a_mention(monkeypatch):
+    monkeypatch.setattr(unit_codes, "_MOST_REMEMBERED", 10)
+    pipeline = Pipeline(only_finds=True)
+    texts = list(made_up(pipeline.lexicon, 100, seed=2))
+    assert [pipeline.find([text])[0] for text in texts * 2] == whole(pipeline, texts) * 2
+
+
+def test_a_used_pipeline_can_be_sent_to_a_worker():
+    pipeline, texts = Pipeline(only_finds=True), ["People of color and Sikhs spoke."]
+    found = pipeline.find(texts)
+    assert srsly.pickle_loads(srsly.pickle_dumps(pipeline)).find(texts) == found != [[]]
+
+
+def test_our_tokenizer_gives_spacys_tokens():
+    ours, theirs = english(only_finds=False), spacy.blank("en")
+    more = [
+        "cannot",
+        "gonna",
+        "Dr.",
+        "5km",
+        "US$3",
+        "10US$",
+        "a.b",
+        "Mr.X",
+        "e-mail",
+        "don't",
+        "3°C.",
+        "a/b",
+        "x.com/a",
+        ":)",
+        "im",
+    ]
+    rng = random.Random(0)
+    texts = ["".join(rng.choices([*more, *MARKS, "ab", "I"], k=12)) for _ in range(3000)]
+    for text in (*texts, *made_up(Lexicon.default(), 500, seed=3)):
+        assert [(t.text, t.norm_) for t in ours(text)] == [(t.text, t.norm_) for t in theirs(text)]
 
 
 def test_text_far_from_a_term_is_never_tokenized():
@@ -108,5 +150,5 @@ def test_text_far_from_a_term_is_never_tokenized():
 
 def test_a_users_pipeline_sees_the_whole_text():
     nlp = spacy.blank("en")
-    list(Pipeline(nlp).find(["Zugzwang " + "and so on " * 50]))
+    Pipeline(nlp).find(["Zugzwang " + "and so on " * 50])
     assert "Zugzwang" in nlp.vocab.strings
