@@ -41,6 +41,7 @@ class TypeCache:
 def string_of(key: int, docs: Sequence[Doc]) -> str:
     # Docs that were read from files may each bring their own vocabulary.
     for doc in docs:
-        if key in doc.vocab.strings:
-            return doc.vocab.strings[key]
+        strings: Any = doc.vocab.strings
+        if key in strings:
+            return strings[key]
     raise KeyError(key)
