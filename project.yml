@@ -227,7 +227,7 @@ commands:
   - name: portrayal-student
     help: The same for portrayal_scorer_fast, which also learns what prepare-portrayal wrote
     script:
-      - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.npz --size 30000
+      - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.npz
       - python -m scripts.students.train portrayal corpus/students/portrayal.npz spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json
 
   - name: evaluate-students

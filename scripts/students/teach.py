@@ -23,7 +23,7 @@ from ..common.corpora import training_texts
 from ..common.running import run
 
 _FRAMES = ("{}", "The {} came in.", "These are {}.", "I met some {} people there.")
-_LONGEST = 600  # characters
+_LONGEST, _LONGEST_WHOLE, _LONGEST_SENTENCE = 3000, 1000, 200  # characters
 _WORDS = 30_000
 
 
@@ -31,9 +31,9 @@ def able_texts(texts: list[str], size: int, rng: random.Random) -> list[str]:
     """Whole texts and sentences, and the lexicon's terms, since one rare word can decide."""
     forms = {form.text for entry in Lexicon.load(["default", "roles"]) for form in entry.forms()}
     chosen = [rng.choice(_FRAMES).format(form) for form in sorted(forms)]
-    chosen += [text for text in texts if len(text) <= _LONGEST][: size // 4]
-    short = [text for text in sentences(texts[size // 3 :]) if len(text) <= _LONGEST / 3]
-    return chosen + short[: size - len(chosen)]
+    chosen += [text for text in texts if len(text) <= _LONGEST_WHOLE]
+    chosen += [text for text in sentences(texts) if len(text) <= _LONGEST_SENTENCE]
+    return list(dict.fromkeys(chosen))[:size]
 
 
 def portrayal_texts(texts: list[str], size: int, rng: random.Random) -> list[str]:
@@ -77,10 +77,10 @@ def _main(states: numpy.ndarray, count: int) -> numpy.ndarray:
     return found / found.std()
 
 
-def main(data: Path, scorer: str, output: Path, size: int = 50_000) -> None:
+def main(data: Path, scorer: str, output: Path, size: int = 100_000) -> None:
     """SCORER is able or portrayal."""
     rng = random.Random(0)
-    real = [found.text for found in training_texts(data) if len(found.text) <= 5 * _LONGEST]
+    real = [found.text for found in training_texts(data) if len(found.text) <= _LONGEST]
     rng.shuffle(real)
     texts = {"able": able_texts, "portrayal": portrayal_texts}[scorer](real, size, rng)
     teacher: Any = spacy.blank("en").add_pipe(f"{scorer}_scorer")
