@@ -66,7 +66,7 @@ def _passages(block: str, origins: Any, known: UnitCodes) -> tuple[Any, Any]:
         _hashes(characters, units), lambda at: [block[i:j] for i, j in units[at].tolist()]
     )
     first, last, reach = _seeds(block, units, codes, known).T
-    stretches = _runs(kinds != _SPACE)[:, 0]
+    stretches = _stretches(kinds, units[codes & BLANK == 0, 0])
     owners = origins.searchsorted(units[first, 0], "right") - 1
     first, last = stretches.searchsorted(units[[first, last], 0], "right") - 1
     wanted = numpy.append(stretches, len(block)).take(
@@ -77,6 +77,12 @@ def _passages(block: str, origins: Any, known: UnitCodes) -> tuple[Any, Any]:
     starts, ends = numpy.sort(starts), numpy.sort(ends)
     is_first = starts > numpy.append(-1, ends)[:-1]
     return starts[is_first], ends[numpy.roll(is_first, -1)]
+
+
+def _stretches(kinds: Any, words: Any) -> Any:
+    """Where the block starts, and each stretch between spaces in which one of the words does."""
+    starts = _runs(kinds != _SPACE)[:, 0]
+    return numpy.append(0, starts[numpy.diff(words.searchsorted(starts), append=len(words)) > 0])
 
 
 def _hashes(characters: Any, units: Any) -> Any:

@@ -1,7 +1,7 @@
 """Which of a lexicon's words each unit of a text could be read as.
 
 A unit is a stretch between spaces and plain punctuation. The answers err toward too many, since the
-real detector then reads what is kept. A reach counts stretches between spaces, of a token or more.
+real detector then reads what is kept. A reach counts words that stand between spaces.
 """
 
 import re

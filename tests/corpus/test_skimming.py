@@ -103,6 +103,14 @@ def test_no_term_reaches_from_one_text_into_the_next():
     assert pipeline.find([]) == []
 
 
+@pytest.mark.parametrize("gap", [" -", " \u200b", " _ ‑"])
+def test_a_term_may_reach_across_any_number_of_joiners(gap):
+    texts = [f"- ; the hard{gap * 30} of hearing", f"people{gap * 30} of color", "p a y m e n t="]
+    pipeline = Pipeline(only_finds=True)
+    assert pipeline.find(texts) == whole(pipeline, texts)
+    assert [len(found) for found in whole(pipeline, [texts[0], "m e n t="])] == [1, 0]
+
+
 def test_a_full_memory_is_emptied_without_losing_a_mention(monkeypatch):
     monkeypatch.setattr(unit_codes, "_MOST_REMEMBERED", 10)
     pipeline = Pipeline(only_finds=True)

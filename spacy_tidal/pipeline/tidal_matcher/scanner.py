@@ -31,7 +31,9 @@ _FOLLOWING = _FIELD + 2
 #    or may belong to the word after it, as "#" and "$" do
 _TERM, _ODD, _HANDLE, _LETTER, _SIGN = (1 << _FOLLOWING + _FIELD + i for i in range(5))
 _IS_HANDLE = re.compile(r"@\w+").fullmatch
-_IS_LETTER, _IS_GAP = re.compile(rf"{LETTER}\.?").fullmatch, re.compile(GAP).fullmatch
+_IS_LETTER = re.compile(rf"{LETTER}\.?").fullmatch
+# A token such as "t=" may end a run of spaced letters, so it is read with them.
+_IS_GAP = re.compile(rf"{GAP}\Z|[^\W_]\W").match
 # The tokenizer cuts entities, and takes the end of "Musl1m" for a unit.
 _IS_FRAGMENT = re.compile(r";|&\w|&#|[^\W\d_].*\d$", re.DOTALL).search
 _MOST_REMEMBERED = 50_000
