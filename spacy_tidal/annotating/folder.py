@@ -20,7 +20,7 @@ from ..report.numbers import counted
 from ..tables import ReadOptions, Table, write_text
 from ..tables.sources import display_name
 from ..tables.urls import address, is_remote, to_path
-from .part_names import RECEIPTS, Job, digest, names_in, plan
+from .part_names import RECEIPTS, Job, digest, names_in, plan, taken
 
 logger = logging.getLogger("spacy_tidal")
 
@@ -88,15 +88,18 @@ def _write_part(
         earlier = json.loads(receipt.read_text())
     if settings and earlier.get("state") == state():
         return Counter(earlier["counts"], kept=1)
+    if path.exists() and earlier.get("name") != job.name:
+        raise taken(folder, job.name, job.part)
     # If the run is killed from here on, the part is known to be ours, and not to be done.
     known = {*earlier.get("parts", ()), *job.siblings}
-    write_text(receipt, json.dumps({"parts": sorted(known)}))
+    write_text(receipt, json.dumps({"name": job.name, "parts": sorted(known)}))
     table = job.part.open(replace(options, skip_bad=options.skip_bad and side_file))
     counts = annotate(pipeline, table, path) + Counter(skipped=table.skipped)
     outdated = [folder / Path(name).name for name in known.difference(job.siblings)]
     for file in outdated + [side_file] * (not table.skipped):
         file.unlink(missing_ok=True)
-    write_text(receipt, json.dumps({"parts": job.siblings, "state": state(), "counts": counts}))
+    done = {"name": job.name, "parts": job.siblings, "state": state(), "counts": counts}
+    write_text(receipt, json.dumps(done))
     return counts
 
 

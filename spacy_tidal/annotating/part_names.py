@@ -47,14 +47,13 @@ def plan(parts: list[Part], named: list[Path], folder: Path) -> list[Job]:
         earlier = (stem for start in range(len(steps)) for stem in _stems(steps[start:]))
         stem = next((stem for stem in earlier if owners.get(digest(stem)) == source), None)
         numbers = [f"-{index:05}" for index in range(len(pieces))] if pieces[1:] else [""]
+        is_new = stem is None
         if stem is None:
             stem = short if usual[short] == 1 else long
-            is_taken = any(f"{stem}{number}{suffix}" in present for number in numbers)
-            if is_taken or digest(stem) in owners:
-                raise InputError(
-                    f"{display_name(folder)} already holds {stem}{numbers[0]}{suffix} or its like, "
-                    f"which did not come from {display_name(pieces[0].path)}. Name a new folder."
-                )
+        for number in numbers:
+            rivals = {owners.get(digest(f"{stem}{own}"), source) for own in ("", number)} - {source}
+            if rivals or (is_new and f"{stem}{number}{suffix}" in present):
+                raise taken(folder, f"{stem}{number}{suffix} or its like", pieces[0])
         names = [f"{stem}{number}{suffix}" for number in numbers]
         for index, (part, name) in enumerate(zip(pieces, names, strict=True)):
             jobs.append(Job(part, name, f"{digest(stem)}-{source}-{index}", names * (not index)))
@@ -64,6 +63,13 @@ def plan(parts: list[Part], named: list[Path], folder: Path) -> list[Job]:
         earlier_inputs = counted(len(others), "earlier input")
         logger.warning(f"{display_name(folder)} also holds the parts of {earlier_inputs}.")
     return jobs
+
+
+def taken(folder: Path, name: str, part: Part) -> InputError:
+    return InputError(
+        f"{display_name(folder)} already holds {name}, which did not come from "
+        f"{display_name(part.path)}. Name a new folder."
+    )
 
 
 def names_in(folder: Path) -> set[str]:

@@ -109,6 +109,20 @@ def test_no_input_and_no_other_runs_part_is_replaced(source, out, tmp_path):
         annotate(source, output=tmp_path / "other")
 
 
+@pytest.mark.parametrize("is_a_part", [True, False])
+def test_a_file_that_grows_into_row_groups_replaces_no_other(tmp_path, out, monkeypatch, is_a_part):
+    monkeypatch.setattr(parts, "_PART_BYTES", 1)
+    (source := tmp_path / "in").mkdir()
+    for path in (source / "x.parquet", (source if is_a_part else out) / "x-00000.parquet"):
+        pq.write_table(pa.table({"text": ["noon"]}), path)
+    annotate(source, output=out)
+    before = (out / "x-00000.parquet").read_bytes()
+    pq.write_table(pa.table({"text": ["Sikhs"] * 4}), source / "x.parquet", row_group_size=2)
+    with pytest.raises(InputError, match=r"already holds x-00000\.parquet"):
+        annotate(source / "x.parquet", output=f"{out}/")
+    assert (out / "x-00000.parquet").read_bytes() == before
+
+
 def test_an_input_keeps_its_part_as_more_are_named(source, out, caplog):
     annotate([source / "2020" / "c.jsonl.zst"], output=f"{out}/")
     save(source / "a.json", rows("twin"))
