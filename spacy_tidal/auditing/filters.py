@@ -25,7 +25,7 @@ from .targets import as_list
 MAX_REASONS = 100_000
 NO_REASON = "(no reason given)"
 
-_DATATROVE = "metadata.filter_reason"
+_DATATROVE = ("metadata.filter_reason", "filter_reason")  # the second with expand_metadata
 _WORD = re.compile(r"\w+")
 _KEPT = {
     *("0", "0.0", "false", "f", "no", "n", "none", "[]", "ok", "clean", "retained"),
@@ -43,8 +43,11 @@ class Blocklist:
     def __init__(self, entries: str | PathLike[str] | Iterable[str]) -> None:
         if isinstance(entries, str | PathLike):
             entries = read_lines(entries)
+        if getattr(entries, "ndim", 1) != 1:
+            raise InputError("--blocklist takes a file or a list of words. Pass one column.")
+        entries = [entry for entry in entries if isinstance(entry, str) or not is_missing(entry)]
         self._by_word: dict[str, list[str]] = defaultdict(list)
-        for entry in filter(None, dict.fromkeys(entry.strip().lower() for entry in entries)):
+        for entry in filter(None, dict.fromkeys(str(entry).strip().lower() for entry in entries)):
             self._by_word[max(_WORD.findall(entry), key=len, default="")].append(entry)
         if not self._by_word:
             raise InputError("--blocklist has no entries. Give a word or a phrase on each line.")
@@ -84,7 +87,7 @@ class Filter:
         self._name = corpus.table.name
         self._source = "blocklist" if blocklist else "folders" if files else "column"
         # Kept texts may lack the field, and come first.
-        self.columns = [_DATATROVE]
+        self.columns = list(_DATATROVE)
         if isinstance(column, str):
             self.columns = [corpus.table.find(column) or column, f"metadata.{column}"]
         elif column is not None:
@@ -113,9 +116,12 @@ class Filter:
 
     def finish(self) -> Removals:
         if not self._is_seen:
+            advice = (
+                " If the removed texts have files of their own, name those with --removed-files."
+            )
             raise InputError(
-                f"No row of {self._name} has the field {quote(self.columns[0])}. If the removed "
-                "texts have files of their own, name those with --removed-files."
+                f"No row of {self._name} has the field {quote(self.columns[0])}."
+                + advice * (not self._files)
             )
         counts = np.diff(self._ends)
         if self._source == "column" and len(counts) > 1 and counts.all():
@@ -137,10 +143,14 @@ def with_removed(texts: Texts, removed: Paths, format: str | None) -> tuple[Text
     if not isinstance(names, list | tuple) or any(
         isinstance(n, str) for n in names if n is not texts
     ):
-        raise InputError("--removed-files needs the kept texts as files too.")
-    files = expand(as_list(removed), format)
-    real = {path.resolve() for path in files}
-    return [*(p for p in expand(names, format) if p.resolve() not in real), *files], files
+        raise InputError(
+            "--removed-files needs the kept texts as files too: a name, or a list of Paths."
+        )
+    kept, gone = (
+        {path.resolve(): path for path in expand(own, format)} for own in (names, as_list(removed))
+    )
+    files = list(gone.values())
+    return [*(path for real, path in kept.items() if real not in gone), *files], files
 
 
 def _read_reasons(value: Any, decimal: str | None = None) -> list[str]:

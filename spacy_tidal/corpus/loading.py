@@ -55,7 +55,9 @@ class Pipeline:
         self.stated_language = language and re.split("[-_]", language.lower())[0]
         self.scorers = ["able_scorer"] * able + ["portrayal_scorer"] * portrayal
         if fast and not self.scorers:
-            raise InputError("--fast picks the scorers, and none is asked for. Add --portrayal.")
+            raise InputError(
+                "--fast picks the scorers, but no score, such as --portrayal, is asked for."
+            )
         self.fast, self._only_finds = fast, only_finds
         self.lexicons: list[Any] = (
             list(lexicon)

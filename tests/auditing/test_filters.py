@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from datatrove.data import Document
 from datatrove.executor import LocalPipelineExecutor
@@ -98,6 +99,27 @@ def test_flags_and_reasons_are_read_and_scores_are_not(nlp):
         audit(TEXTS[:1], removed=[0.7], nlp=nlp)
     with pytest.raises(InputError, match='has the field "gone"'):
         audit([{"text": "Hello."}], removed="gone", nlp=nlp)
+
+
+def test_a_blocklist_may_have_empty_cells_but_only_one_column():
+    assert Blocklist(pd.Series(["figs", None, np.nan, 88]))("88 figs, none, nan") == ["88", "figs"]
+    with pytest.raises(InputError, match="one column"):
+        Blocklist(pd.DataFrame({"word": ["figs"]}))
+
+
+def test_datatroves_expanded_metadata_gives_the_reasons_and_no_file_counts_twice():
+    removed = JsonlWriter("flat/removed/1", expand_metadata=True)
+    steps = [
+        [Document(text, str(i)) for i, text in enumerate(TEXTS)],
+        LambdaFilter(lambda d: (False, "fruit") if "figs" in d.text else True, removed),
+        JsonlWriter("flat/kept", expand_metadata=True),
+    ]
+    LocalPipelineExecutor(steps, logging_dir="flat_logs").run()
+    report = run(
+        "flat/kept", "--removed-files", "flat/removed", "--removed-files", "flat/removed/1"
+    )[1]
+    assert report["rows"] == 600
+    assert report["subgroups"]["sikh"]["reasons"][0]["reason"] == "fruit"
 
 
 def test_datatroves_folders_are_read_as_they_are():

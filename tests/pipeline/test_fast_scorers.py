@@ -92,7 +92,7 @@ def test_one_learns_and_saves_its_weights(tmp_path):
 def test_the_flag_picks_them(fast):
     (row,) = annotate(TEXTS[:1], able=True, portrayal=True, fast=True)
     assert [row["agency"], row["beliefs"], *row["portrayal"].values()] == scores(fast(TEXTS[0]))[:5]
-    with pytest.raises(InputError, match="none is asked for"):
+    with pytest.raises(InputError, match="no score, such as --portrayal, is asked for"):
         annotate(TEXTS, fast=True)
 
 
