@@ -62,16 +62,15 @@ def _past_filler(words: Words, start: int) -> int:
 def _own_verb(words: Words, subject: int) -> int:
     """Where a subject's verb should be, past adverbs and an aside: "he, too, is"."""
     j = _past_adverbs(words, subject + 1 + (words[subject + 1].lower == "who"))
-    for phrase in listed("adverb_phrases"):
-        if all(words[j + k].lower == part for k, part in enumerate(phrase.split())):
-            return _past_adverbs(words, j + len(phrase.split()))
+    j = _past_adverbial(words, j)
     closer = {",": ",", "(": ")", "[": "]", "—": "—", "–": "–"}.get(words[j].text)
     for k in range(j + 1, j + _ASIDE) if closer else ():
         if words[k].text in _STOPS:
             break
         if words[k].text == closer:
             verb = _past_adverbs(words, k + 1)
-            if words[verb].is_a("zd") or words[verb].lower in listed("be", "auxiliaries"):
+            is_verb = words[verb].is_a("zd") or words[verb].can_be("z")
+            if is_verb or words[verb].lower in listed("be", "auxiliaries"):
                 return verb
     return j
 
@@ -107,6 +106,8 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
     ):
         return  # "Lee left, she said, but was back": the aside has no more verbs
     present = not (first.is_a("d") or first.lower in listed("past_auxiliaries"))
+    if first.lower in listed("speech_verbs") and words[verb + 1].lower in determiners():
+        is_main = False  # "he said his job, in short, was"
     inner = False  # within a relative or other dependent clause
     skip_to = verb
     for i in range(verb + 1, verb + _SENTENCE):
@@ -118,7 +119,7 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
         if word.text == "(":
             skip_to = next((k for k in range(i, i + _SENTENCE) if words[k].text == ")"), i)
         elif word.lower in listed("verb_links"):
-            j = _past_adverbs(words, _past_date(words, _past_adverbs(words, i + 1)))
+            j = _past_adverbial(words, _past_adverbs(words, i + 1))
             # In "what he said, is true" a comma alone leads back to the outer clause.
             resumes = is_main if word.text == "," else not inner or words[i - 1].text == ","
             if resumes and _is_joined_verb(words, i, j, verb, present):
@@ -129,14 +130,56 @@ def _later_verbs(words: Words, verb: int, is_main: bool) -> Iterator[int]:
                 is_main = False  # "but his horse, Star, was"
         elif word.lower in listed("subordinators", "question_words"):
             is_main = False
+            inner = inner or (word.lower in ("who", "which") and words[i + 1].is_a("d"))
         elif _starts_clause(words, i):
             if not _is_dependent(words, verb, i):
                 return
             inner, is_main = True, False
 
 
+def _past_adverbial(words: Words, start: int) -> int:
+    """The word after a phrase that comes before its verb: "and as a child was"."""
+    if f"{words[start].lower} {words[start + 1].lower}" in listed("adverb_phrases"):
+        return _past_adverbs(words, start + 2)
+    if " ".join(words[start + k].lower for k in range(3)) in listed("adverb_phrases"):
+        return _past_adverbs(words, start + 3)
+    for skip in (_past_date, _past_time, _past_prepositions):
+        if (end := skip(words, start)) > start:
+            return _past_adverbs(words, end)
+    return start
+
+
+def _past_time(words: Words, start: int) -> int:
+    """The verb after "two years later" or "the following year"."""
+    j = start
+    while words[j].lower in listed("time_modifiers", "numbers") or words[j].text.isdigit():
+        j += 1
+    if words[j].lower not in listed("times"):
+        return start
+    anchored = words[j + 1].lower in listed("time_anchors")
+    verb = j + 1 + anchored
+    # In "and the next year was a success" the year is the subject.
+    is_passive = words[_past_adverbs(words, verb + 1)].is_a("d")
+    return verb if is_singular(words[verb]) and (anchored or is_passive) else start
+
+
+def _past_prepositions(words: Words, start: int) -> int:
+    """The "was" or the like after prepositions that have one noun each, and so no subject."""
+    j = start + (words[start].lower == "because")
+    openers = listed("prepositions") - listed("clause_prepositions")
+    while words[j].lower in openers or (words[j].lower, words[j + 1].lower) == ("as", "a"):
+        j += 1 + (words[j + 1].lower in listed("articles", "possessives"))
+        j += words[j].is_a("a") and words[j + 1].is_a("np")
+        if not (words[j].is_a("np") or words[j].senses or words[j].text.isdigit()):
+            return start
+        j += 1
+        if words[j].lower in table("grammar")["plural_forms"]:
+            return j
+    return start
+
+
 def _past_date(words: Words, start: int) -> int:
-    """The word after a phrase that comes before its verb: "and in May 1990 was"."""
+    """The verb after "in May 1990"."""
     j = start
     while j < start + _ASIDE and words[start].lower in listed("prepositions"):
         word = words[j]
@@ -174,7 +217,8 @@ def _is_joined_verb(words: Words, link: int, j: int, verb: int, present: bool) -
         is_verb = (previous == verb and words[link].text != ",") or word.lower.endswith(
             tuple(listed("verb_endings"))
         )
-        return present and is_verb
+        has_object = following.lower in listed("object_pronouns", "possessives") - {"this", "you"}
+        return present and (is_verb or (has_object and words[link].text != ","))
     if not word.can_be("z") or following.lower in listed("finite_verbs", "plural_verbs"):
         return False
     if word.lower in listed("speech_verbs") and words[link].text == ",":

@@ -16,11 +16,12 @@ def is_determiner(words: Words, i: int) -> bool:
         other = words[partner].lower
         shares = is_his or (other == "his" and (words[i + 1].lower != "and" or _opens(words, i)))
         if shares and other in listed("possessives"):
-            return _head(words, words.after(partner)) is not None
+            return _has_noun(words, partner)
         joint = is_his or (words.is_name(partner) and words[i - 1].lower == "of")
+        joint = joint or (other == "her" and _opens(words, i))
         return joint and "'s" in (words[partner + 1].lower, words[partner + 2].lower)
     if not is_his and words[i - 1].lower in ("or", "/") and words[i - 2].lower in ("him", "his"):
-        return words[i - 2].lower == "his" and _head(words, words.after(i)) is not None
+        return words[i - 2].lower == "his" and _has_noun(words, i)
     j = words.after(i)
     j += words[j].text in (")", "]") and words[i - 1].text in ("(", "[")
     while words[j].text in _SIGNS and words.glued(j + 1) and j < i + 4 and not words.glued(i + 1):
@@ -31,6 +32,10 @@ def is_determiner(words: Words, i: int) -> bool:
     if is_masked or words[j + (words[j].lower == "very")].lower == "own":
         return True
     return not _stands_alone(words, i, j) if is_his else not _is_object(words, i, j)
+
+
+def _has_noun(words: Words, i: int) -> bool:
+    return words[i + 1].lower == "own" or _head(words, words.after(i)) is not None
 
 
 def _opens(words: Words, i: int) -> bool:
@@ -108,6 +113,10 @@ def _is_object(words: Words, i: int, j: int) -> bool:
         return not counts or following.lower in listed("places")
     if words.joins(j + 1) or following.lower == "'s":
         return False
+    if _is_complement(words, i, j) or _is_likeness(words, i, j):
+        return True
+    if _is_label(words, j) or (word.lower, words[j + 2].lower) == ("one", "only"):
+        return False
     if word.is_a("g") or word.lower in listed("participles", "bare_gerunds"):
         if _starts_object(words, j + 1) or following.is_a("d"):
             return True  # a picture of her holding a cup
@@ -126,7 +135,7 @@ def _is_object(words: Words, i: int, j: int) -> bool:
     if verb in listed("double_object_verbs") and _is_second_object(words, i, head):
         return True
     if verb in listed("naming_verbs"):
-        titled = words.is_name(j) and verb not in listed("bare_infinitive_verbs")
+        titled = word.text[:1].isupper() and verb not in listed("bare_infinitive_verbs")
         if titled or words[head].lower in listed("complements") or j > i + 1:
             return True
     if verb in listed("bare_infinitive_verbs") and word.can_be("v"):
@@ -140,6 +149,32 @@ def _is_object(words: Words, i: int, j: int) -> bool:
         return words[i].tag == "PRP"
     # "People like her make it hard": the verb belongs to an earlier subject.
     return word.is_a("vz") and governed and _starts_object(words, j + 1) and words[i - 2].is_a("np")
+
+
+def _is_complement(words: Words, i: int, j: int) -> bool:
+    """Whether a phrase says what she is or becomes: "left her deaf", "named her Countess"."""
+    verb = words[i - 1].lower
+    if f"{verb} {words[j].lower}" in listed("object_idioms"):
+        return not words[j + 1].is_a("npa")
+    is_title = words[j].text.istitle() and _is_kin(words[j]) and words[j].lower in listed("ranks")
+    if is_title and verb in listed("naming_verbs"):
+        return words[j + 1].lower == "of" or not words[j + 1].text.istitle()
+    j += words[j].is_a("r")
+    ends = not (words[j + 1].can_be("npa") or words[j + 1].senses or words.joins(j + 1))
+    state = words[j].lower.split(" ")[-1]  # a mention can be "partially blind"
+    return verb in listed("result_verbs") and state in listed("conditions") and ends
+
+
+def _is_likeness(words: Words, i: int, j: int) -> bool:
+    """Whether the verb of "a statue of her stands" follows, which could be a noun."""
+    is_of = words[i - 1].lower == "of" and words[i - 2].lower in listed("likenesses")
+    return is_of and words[j].lower in listed("display_verbs")
+
+
+def _is_label(words: Words, j: int) -> bool:
+    """Whether a function word starts a name or a date: "her A Levels", "her May 2022 set"."""
+    following = words[j + 1].text
+    return words[j].text in ("A", "May") and (following.istitle() or following.isdigit())
 
 
 def _is_headless(words: Words, i: int, j: int) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 
 from .case import is_determiner
 from .grammar import OPPOSITE, determiners, gender_pairs, listed, rows, table
-from .roles import compound_end, compound_start, in_fixed_phrase
+from .roles import compound_end, compound_start, determiner_of, follows_copula, in_fixed_phrase
 from .words import Words
 
 _QUOTE_MARKS = ('"', "“", "”")
@@ -23,6 +23,9 @@ def gendered_words(words: Words) -> Iterator[tuple[int, str, str]]:
             yield i, *found
         elif word.lower in titles and _is_title(words, i):
             yield i, *titles[word.lower]
+        elif word.text in listed("common_titles") and _is_held(words, i):
+            gender, counterpart = titles[word.lower]
+            yield i, gender, counterpart.lower()
         elif word.lower in pairs and not _says_nothing_of_gender(words, i):
             yield i, *pairs[word.lower]
 
@@ -95,10 +98,36 @@ def _is_title(words: Words, i: int) -> bool:
         numbered = words[i - 1].text[:1].isdigit() and words[i - 1].text[-1].isalpha()  # 3rd Earl
         alone = words[i - 1].lower == "the" and word.lower not in listed("divine_titles")
         alone = alone or (words[i - 1].lower in _bestowing() and not words.is_name(i + 1))
-        if numbered or alone or (name.lower in listed("name_particles") and words.is_name(i + 2)):
+        alone = alone or (_is_tenure(words, i) and word.lower not in listed("divine_titles"))
+        if numbered or alone or _has_domain(words, i):
             return True
+    if name.text == "(" and word.lower in listed("personal_titles"):  # Sir (John) Lee
+        return words.is_name(i + 2)
     is_first_name = word.lower in listed("title_first_names") and words[i - 1].lower != "the"
     return name.text[:1].isupper() and bool(name.classes or name.senses) and not is_first_name
+
+
+def _has_domain(words: Words, i: int) -> bool:
+    """Whether a particle and a name follow: "Earl of Essex", "Lord of the Isles"."""
+    name = words[i + 2 + (words[i + 2].text == "the")]
+    return words[i + 1].lower in listed("name_particles") and name.text.istitle()
+
+
+def _is_tenure(words: Words, i: int) -> bool:
+    """Whether a rank is said to be held for a time: "was King from 1901"."""
+    return follows_copula(words, i) and words[i + 1].lower in listed("tenure_words")
+
+
+def _is_held(words: Words, i: int) -> bool:
+    """Whether a title in lower case is someone's: "count of Holland", "was a Polish lord"."""
+    word, previous = words[i], words[i - 1]
+    if in_fixed_phrase(words, i) or words.joins(i - 1) or words.joins(i + 1) or previous.is_a("n"):
+        return False
+    if _has_domain(words, i):
+        return not (words[i + 3].is_a("np") and words[i + 3].text.islower())  # a count of US troops
+    is_described = previous.axis == "nationality" or (word.lower == "lord" and previous.is_a("a"))
+    is_head = word.lower != "lady" and not words[i + 1].is_a("np")
+    return is_described and is_head and determiner_of(words, i) in ("a", "an")
 
 
 def _bestowing() -> frozenset[str]:
@@ -148,7 +177,7 @@ def _says_nothing_of_gender(words: Words, i: int) -> bool:
         return True
     if word.rejected:
         # Whatever else they can mean, "the man" and "110 men" are people.
-        counted = previous.text[:1].isdigit() or previous.lower in determiners()
+        counted = previous.text[:1].isdigit() or bool(determiner_of(words, i))
         is_head = not (following.is_a("np") or words.joins(i + 1))
         return not (word.text in listed("plain_people") and counted and is_head)
     auxiliary = previous.lower in listed("auxiliaries") | {"to"}
@@ -167,7 +196,7 @@ def in_proper_name(words: Words, i: int) -> bool:
     if names_a_thing(words, i):
         return True
     is_bestowed = previous.lower in _bestowing() and not (owns and previous.text.islower())
-    if is_bestowed or previous.text[:1].isdigit():
+    if is_bestowed or previous.text[:1].isdigit() or _is_tenure(words, i):
         return False
     is_rank, is_surname = word.lower in listed("ranks"), word.lower in listed("surnames")
     before, after = min(compound_start(words, i), i - 1), max(compound_end(words, i), i + 1)
@@ -177,7 +206,9 @@ def in_proper_name(words: Words, i: int) -> bool:
     if words.is_name(after):
         is_native = gender_pairs().get(word.lower, ("", ""))[1].istitle()  # Frenchman Paul Roux
         return not (is_rank or is_native or (words.in_heading(i) and not is_surname))
-    return is_surname and previous.lower not in determiners() and words[i + 1].lower != "of"
+    is_modified = bool(previous.senses) or previous.is_a("ad") or words.joins(i - 2)
+    is_described = bool(determiner_of(words, i)) if is_modified else previous.lower in determiners()
+    return is_surname and not (is_described or words[i + 1].lower == "of" or _has_domain(words, i))
 
 
 def _case(words: Words, i: int, cases: dict[str, str]) -> str:

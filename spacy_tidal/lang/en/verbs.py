@@ -18,7 +18,8 @@ def plural_of(words: Words, i: int, following: int) -> str:
     word = words[i]
     lower = word.lower
     if lower == "'s":
-        short, full = ("'ve", " have") if _is_perfect(words, following) else ("'re", " are")
+        perfect = _is_perfect(words, following) or _lacks_object(words, i, following)
+        short, full = ("'ve", " have") if perfect else ("'re", " are")
         plural = short if words[i - 1].lower in ("he", "she") else full
     elif lower in table("grammar")["plural_forms"]:
         plural = table("grammar")["plural_forms"][lower]
@@ -31,6 +32,16 @@ def plural_of(words: Words, i: int, following: int) -> str:
     return plural.replace("'", "’") if "’" in word.text else plural
 
 
+def _lacks_object(words: Words, i: int, verb: int) -> bool:
+    """Whether the object comes before the "'s" at `i`: "all he's done", "where's he gone"."""
+    word = words[verb]
+    if words[i - 1].lower == "where":
+        return word.lower in listed("states")
+    is_active = word.can_be("d") and word.lower not in listed("passive_participles")
+    is_stranded = words[verb + 1].lower in listed("stranded_prepositions")
+    return words[i - 2].lower in listed("fronted_objects") and is_active and not is_stranded
+
+
 def _is_perfect(words: Words, i: int) -> bool:
     """Whether the "'s" before word `i` is "has": "he's left", but "he's tired"."""
     word, following = words[i], words[i + 1]
@@ -41,7 +52,8 @@ def _is_perfect(words: Words, i: int) -> bool:
     if not word.can_be("d") or following.lower == "by" or words.joins(i + 1):
         return False
     if word.lower in listed("passive_participles"):
-        return False
+        takes_object = word.lower in listed("transitive_participles")
+        return takes_object and following.lower in listed("articles", "possessives", "amounts")
     has_object = following.lower in determiners() | listed("pronouns", "numbers")
     has_object = has_object or following.is_a("np") or following.text[:1].isdigit()
     in_time = words[i - 1].lower in listed("perfect_adverbs")
