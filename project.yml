@@ -222,13 +222,13 @@ commands:
     script:
       - python -m scripts.students.teach "${vars.data}" able corpus/students/able.npz
       - python -m scripts.students.teach_targets "${vars.data}" corpus/students/targets.npz
-      - python -m scripts.students.train able corpus/students/able.npz spacy_tidal/data/weights/able_fast.npz --targets corpus/students/targets.npz
+      - python -m scripts.students.train able corpus/students/able.npz spacy_tidal/data/weights/able_fast.npz --targets corpus/students/targets.npz --epochs 3
 
   - name: portrayal-student
     help: The same for portrayal_scorer_fast, which also learns what prepare-portrayal wrote
     script:
       - python -m scripts.students.teach "${vars.data}" portrayal corpus/students/portrayal.npz
-      - python -m scripts.students.train portrayal corpus/students/portrayal.npz spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json
+      - python -m scripts.students.train portrayal corpus/students/portrayal.npz spacy_tidal/data/weights/portrayal_fast.npz --labelled corpus/portrayal/train.json --epochs 4
 
   - name: evaluate-students
     help: Score both fast scorers against their teachers and against people
