@@ -10,6 +10,7 @@ from transformers import AutoTokenizer
 
 from scripts.able.dataset import AbRow, to_docbin
 from spacy_tidal import InputError
+from spacy_tidal.models.architectures import class_probabilities
 from spacy_tidal.models.encoder import SCORING_ENCODER, shim_of
 from spacy_tidal.resources import DATA
 
@@ -42,6 +43,19 @@ def test_the_packaged_model_has_learnt_its_labels(able):
 def test_a_text_about_no_one_scores_0(able):
     for doc in able.pipe(["The kettle boils in a minute.", "2048", "Click here to see the map."]):
         assert (doc._.agency, doc._.beliefs) == pytest.approx((0, 0), abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["able_scorer", "able_scorer_fast"])
+def test_a_mention_holds_the_gate_open_and_another_sense_does_not(name):
+    nlp = spacy.blank("en")
+    model = nlp.add_pipe(name).model
+    named = ["Homeless people voted.", "The astronaut left.", "Quakers voted."]
+    docs = list(nlp.pipe([*named, "Visibility was poor.", "The feature is disabled."]))
+    ungated = class_probabilities(model.ops, model.predict(named)[1][:, :6]) @ [-1, 0, 1]
+    scores = numpy.array([(doc._.agency, doc._.beliefs) for doc in docs])
+    assert scores[:3] == pytest.approx(ungated, abs=1e-4)
+    assert scores[3:] == pytest.approx(0, abs=0.2)
+    assert not any(doc.spans for doc in docs)
 
 
 def test_words_decide_where_the_group_has_no_score(able):

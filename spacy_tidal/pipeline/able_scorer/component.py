@@ -13,14 +13,15 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, to_numpy
+from thinc.api import Model, Optimizer
 
 from ...errors import InputError
 from ...models.able_loss import cross_entropy, sample_triplets, triplet_loss
-from ...models.architectures import ABLE_OUTPUTS, class_probabilities
+from ...models.architectures import ABLE_OUTPUTS
 from ...models.encoder import SCORING_ENCODER, shim_of
 from ...models.trained_part import load_trained_part, save_trained_part
 from ..base.pretrained import PACKAGED, PretrainedPipe
+from .gate import gated_classes
 from .labels import CLASSES, DIMENSIONS, accuracy_by_target, class_of, is_named, tag_of
 
 DEFAULT_CONFIG = {
@@ -94,7 +95,7 @@ class AbleScorer(PretrainedPipe):
         results: list[dict[str, Any] | None] = [None] * len(texts)
         if filled := [i for i, text in enumerate(texts) if not is_blank(text)]:
             embeddings, logits = self.model.predict([texts[i] for i in filled])
-            heads = to_numpy(class_probabilities(self.model.ops, logits)).tolist()
+            heads = gated_classes(self.model.ops, logits, [docs[i] for i in filled]).tolist()
             for row, index in enumerate(filled):
                 result: dict[str, Any] = {
                     dimension: dict(zip(CLASSES, probabilities, strict=True))

@@ -1,15 +1,13 @@
 """Which characters of a Doc to mask, and which mentions to score."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from spacy.tokens import Doc, Span
 
 from ..base.member import is_english
+from ..detected import detected
 from ..mentions import DEFAULT_KEY, mentions, rejected_key, require_mentions, term_range
-from ..person_disambiguator import PersonDisambiguator
 from ..span_storage import is_made_by
-from ..tidal_matcher import TidalMatcher
 from .blinding import BlindText
 
 # The mentions, and the matches that were set aside
@@ -74,9 +72,7 @@ def _default_matches(docs: Sequence[Doc], key: str) -> list[Matches]:
         else:
             waiting.append(index)
     if waiting:
-        matcher, disambiguator = _default_detector()
-        detected = disambiguator.pipe(matcher.pipe(_bare(docs[index]) for index in waiting))
-        for index, bare in zip(waiting, detected, strict=True):
+        for index, bare in zip(waiting, detected(docs[index] for index in waiting), strict=True):
             found[index] = [
                 [
                     Span(docs[index], s.start, s.end, s.label, kb_id=s.kb_id, span_id=s.id)
@@ -89,13 +85,3 @@ def _default_matches(docs: Sequence[Doc], key: str) -> list[Matches]:
 
 def _matches(doc: Doc, key: str) -> Matches:
     return [mentions(doc, key), mentions(doc, rejected_key(key))]
-
-
-def _bare(doc: Doc) -> Doc:
-    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
-    return Doc(doc.vocab, words=words, spaces=spaces)
-
-
-@cache
-def _default_detector() -> tuple[TidalMatcher, PersonDisambiguator]:
-    return TidalMatcher(), PersonDisambiguator()
