@@ -132,16 +132,22 @@ class Analysis:
                 elif part.level != "intersections":
                     part.figures[figure] = "needs detected mentions, not identity columns"
             if part is not self.anything:
-                ours, rest = (
-                    outcomes.pool(part.rows),
-                    outcomes.pool_without(part.outside_background),
-                )
                 part.figures["share"] = outcomes.share_of_all(part.rows)
-                part.figures.update(outcomes.of_slice(part.rows, ours, rest))
-                if len(part.rows) >= self.study.settings.min_size:
-                    claims += check_slice(part, ours, rest, outcomes, overall["auc"])
+                claims += self._compare(part)
             part.figures.update(flips.NOT_RUN)
         return claims
+
+    def _compare(self, part: Slice) -> list[Claim]:
+        """Set a slice beside its background."""
+        outcomes = self.outcomes
+        if not (outcomes.has_labels or outcomes.has_scores):
+            part.figures.update(outcomes.of_no_outcome())
+            return []
+        ours, rest = outcomes.pool(part.rows), outcomes.pool_without(part.outside_background)
+        part.figures.update(outcomes.of_slice(part.rows, ours, rest))
+        if len(part.rows) < self.study.settings.min_size:
+            return []
+        return check_slice(part, ours, rest, outcomes, self.anything.figures["auc"])
 
     def _test_model(self) -> None:
         study, predict = self.study, self.view.predict

@@ -206,7 +206,7 @@ def _frame(text: str, found: list[Mention]) -> int:
     edges = [0, *(edge for mention in found for edge in mention.tokens), len(text)]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     if len(rest) > _LONGEST_TEMPLATE:  # splitting a page into words costs as much as finding terms
-        return text_hash(rest.lower())
+        return text_hash(rest)
     words = filterfalse(_fillers().__contains__, re.findall(r"\w+", rest.lower()))
     return text_hash(" ".join(words) or text)
 

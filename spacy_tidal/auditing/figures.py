@@ -153,6 +153,10 @@ class Outcomes:
             figures[name] = shift if isinstance(shift, str) else shift.shifted(-0.5)
         return self._mask({name: figures[name] for name in NAMES})
 
+    def of_no_outcome(self) -> Figures:
+        """A slice's figures where there are neither labels nor scores."""
+        return self._mask(dict.fromkeys(NAMES, ""))
+
     def _deficit(self, rate: Estimate | str) -> Estimate | str:
         """How many negative texts would bring the slice down to the overall positive rate."""
         if isinstance(rate, str):

@@ -96,14 +96,17 @@ class MentionTable:
             (np.ones(len(self), dtype=np.int32), (np.asarray(self._row), np.asarray(self._code))),
             shape=(self.rows, len(identities)),
         )
+        own_rows, totals = (
+            np.split(counts.indices, counts.indptr[1:-1]),
+            counts.sum(axis=0).tolist(),
+        )
 
         def rows_with(codes: list[int]) -> np.ndarray:
-            return np.unique(counts[:, codes].indices).astype(np.int64)
+            return np.unique(np.concatenate([_no_rows(), *(own_rows[code] for code in codes)]))
 
         def make(level: str, name: str, title: str, axis: str, codes: list[int]) -> Slice:
             part = Slice(level, name, title, rows_with(codes), axis)
-            totals = dict(zip(codes, counts[:, codes].sum(axis=0).tolist(), strict=True))
-            part.mentions = sum(totals.values())
+            part.mentions = sum(totals[code] for code in codes)
             tones = {code: identities[code].connotations for code in codes}
             terms: Counter[str] = Counter()
             for code in codes:

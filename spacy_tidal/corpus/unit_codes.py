@@ -109,9 +109,7 @@ class UnitCodes(dict[str, int]):
         return code
 
     def _code(self, unit: str, words: set[str]) -> int:
-        is_word = unit.isalnum()
-        is_lone = _HAS_LONE_EDGE.search(unit) or (not unit.isascii() and _LONE_LATIN.search(unit))
-        code = LONE * bool(is_lone)
+        is_word, code = unit.isalnum(), LONE * _may_be_spaced(unit)
         if not words:
             return code | BLANK * (not is_word and not _RUNS.search(unit))
         self._options[unit] = words
@@ -145,8 +143,16 @@ class UnitCodes(dict[str, int]):
         return max((known.get(word, 0) for known in following for word in seconds), default=0)
 
 
+def _may_be_spaced(unit: str) -> bool:
+    if not unit.isascii():
+        return bool(_HAS_LONE_EDGE.search(unit) or _LONE_LATIN.search(unit))
+    return len(unit) == 1 if unit.isalnum() else bool(_HAS_LONE_EDGE.search(unit))
+
+
 def _is_tangled(unit: str) -> bool:
     """Whether to leave a unit to the detector unasked."""
+    if unit.isalnum():
+        return len(unit) > _LONGEST_UNIT
     if len(unit) > _LONGEST_UNIT or len(_INNER_SIGN.findall(unit)) > _MOST_SIGNS:
         return True
     return "&" in unit and decode_entities(unit)[0] != unit

@@ -70,7 +70,7 @@ class Reader:
         if word.isascii() and word.isalpha():
             if (lower := word.lower()) in self.words or level(lower):
                 return []
-            if term := self._respell(word):
+            if term := self._respell.of_unknown(lower, word):
                 return [(term, start, start + len(word))]
             return _laid_out(unglue(lower, self._respell), start)
         # A sign at either end may be a letter, or punctuation.

@@ -39,12 +39,14 @@ class Respeller:
         if word in self.words:
             return word
         if word.isascii() and word.isalpha():
-            if level(word):
-                return None
-            if _I_FOR_L.search(written) and sum(map(str.isupper, written[1:])) == 1:
-                return self._unmask(_I_FOR_L.sub("1", written))
-            return self._unstretch(word) or self._correct(word, written[0].isupper())
+            return None if level(word) else self.of_unknown(word, written)
         return self._unmask(written)
+
+    def of_unknown(self, word: str, written: str) -> str | None:
+        """The term behind plain letters that spell no word."""
+        if "I" in written and _I_FOR_L.search(written) and sum(map(str.isupper, written[1:])) == 1:
+            return self._unmask(_I_FOR_L.sub("1", written))
+        return self._unstretch(word) or self._correct(word, written[0].isupper())
 
     def is_slur(self, word: str) -> bool:
         return any("PEJORATIVE" in sense.entry.connotations for sense in self.words.get(word, ()))
