@@ -84,8 +84,13 @@ def _is_number(word: Word) -> bool:
 def _stands_alone(words: Words, i: int, j: int) -> bool:
     """Whether "his" has no noun: "it is his", "a friend of his said"."""
     previous, word, following = words[i - 1].lower, words[j], words[j + 1]
+    owned = previous == "of" and any(
+        words[k].lower in listed("partitives") for k in range(i - 4, i)
+    )
+    is_adverb = word.can_be("r") or word.lower in listed("adverbs")
+    if owned and is_adverb and following.is_a("d") and not words[j + 2].can_be("npa"):
+        return True  # "a pupil of his later said"
     if previous == "of" and word.is_a("zd") and not word.can_be("p") and not words.joins(j + 1):
-        owned = any(words[k].lower in listed("partitives") for k in range(i - 4, i - 1))
         return _head(words, j) is None or (owned and following.is_a("p"))
     if following.lower == "than" and not word.is_a("np"):
         # "Is his better than mine?", but "his less than kind words".
@@ -235,6 +240,7 @@ def _is_second_object(words: Words, i: int, head: int) -> bool:
         end += 1
     noun, following = words[end], words[end + 1]
     has_recipient = following.lower == "to" and not words[end + 2].is_a("v")
+    has_recipient = has_recipient and noun.lower not in listed("entries")
     has_gift = _starts_object(words, end + 1) or following.is_a("a")
     subjects = [words[k].lower for k in range(i - 5, i - 1)]
     if words[i - 1].lower in listed("rewarding_verbs") and _is_thing(words, i - 2):

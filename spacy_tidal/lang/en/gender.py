@@ -193,7 +193,7 @@ def in_proper_name(words: Words, i: int) -> bool:
     is_class = word.lower in listed("divisions") and (owns or word.lower.endswith("ens"))
     if is_class or word.lower in OPPOSITE:  # Women's World Cup, Best Male Singer
         return _in_quoted_title(words, i) and not is_class
-    if names_a_thing(words, i):
+    if names_a_thing(words, i) or _is_eponym(words, i):
         return True
     is_bestowed = previous.lower in _bestowing() and not (owns and previous.text.islower())
     if is_bestowed or previous.text[:1].isdigit() or _is_tenure(words, i):
@@ -209,6 +209,20 @@ def in_proper_name(words: Words, i: int) -> bool:
     is_modified = bool(previous.senses) or previous.is_a("ad") or words.joins(i - 2)
     is_described = bool(determiner_of(words, i)) if is_modified else previous.lower in determiners()
     return is_surname and not (is_described or words[i + 1].lower == "of" or _has_domain(words, i))
+
+
+def _is_eponym(words: Words, i: int) -> bool:
+    """Whether its place shows a word to name a ship, a borough or a firm."""
+    word, previous, following = words[i], words[i - 1], words[i + 1]
+    if word.lower in listed("firm_partners"):
+        return previous.lower in ("and", "&") and words.is_name(i - 2) and not words.in_heading(i)
+    if word.lower in listed("monarchs"):
+        is_styled = following.lower in listed("monarch_modifiers")
+        return previous.text == "the" and words.is_name(i + 1) and not is_styled
+    is_bare = previous.text in listed("prepositions") and following.lower not in ("of", "and")
+    return (
+        word.lower.removesuffix("s") in listed("monarchs") and is_bare and not words.is_name(i + 1)
+    )
 
 
 def _case(words: Words, i: int, cases: dict[str, str]) -> str:
