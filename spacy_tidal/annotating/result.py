@@ -1,10 +1,10 @@
 """The result of `annotate`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..corpus import Rows
 from ..report.numbers import counted
-from ..report.results import make_frame
 from ..report.terminal import as_text, reading_line
 
 if TYPE_CHECKING:
@@ -17,14 +17,16 @@ class Annotated(Rows):
     """Each row of the input, with its mentions and scores."""
 
     _index: "Index | None" = None
+    _index_columns: Sequence[str] = ()
 
     def to_frame(self) -> "DataFrame":
         """With the input's index, if it had one, and a column for each score."""
-        frame = make_frame(self, self._columns, numeric=_SCORES * self._report["able"])
+        frame = super().to_frame().astype(dict.fromkeys(_SCORES * self._report["able"], float))
         if self._report["portrayal"]:
             records = frame.pop("portrayal")
             for name in (*_SCORES, "warmth"):
                 frame[f"portrayal_{name}"] = records.str.get(name).astype(float)
+        frame = frame.drop(columns=list(self._index_columns))
         return frame if self._index is None else frame.set_axis(self._index)
 
     def __str__(self) -> str:

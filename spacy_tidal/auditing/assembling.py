@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..corpus import Pipeline, Workers
-from ..report.numbers import natural_order
+from ..report.numbers import in_order
 from . import comparing, slices
 from .analysis import Analysis, Study
 from .calls import Calls, announce
@@ -174,7 +174,7 @@ def _section(study: Study, tested: Study, view: View) -> tuple[dict[str, Any], A
 
     (section, analysis), parts = analyse(None, ALPHA), study.data.parts
     if parts is not None:
-        values = sorted(set(parts.tolist()), key=natural_order)
+        values = in_order(set(parts.tolist()), study.data.part_order)
         section["by"] = {value: analyse(parts == value, ALPHA / len(values))[0] for value in values}
     return section, analysis
 

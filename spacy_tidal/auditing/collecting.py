@@ -163,6 +163,7 @@ def collect(
         identities={name: np.asarray(store) for name, store in identities.items()},
         attacks=None if attacks is None else np.asarray(attacks) == 1,
         parts=None if parts is None else _part_names(list(read_part.values), columns.by)[parts],
+        part_order=corpus.order(columns.by),
         is_matched=cases is not None,
         removals=columns.filter.finish() if columns.filter else None,
         notes=[f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),

@@ -57,6 +57,7 @@ class Data:
     attacks: np.ndarray | None
     parts: np.ndarray | None
     """Each row's value of --by."""
+    part_order: Sequence[str] = ()
     is_matched: bool
     """Whether the clusters are the cases of --pair-column."""
     removals: Removals | None

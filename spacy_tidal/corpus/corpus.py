@@ -19,7 +19,16 @@ from ..tables.values import quote
 from .cells import BadCell
 from .language import LanguageSample
 from .loading import Pipeline
-from .memory import MemoryTable, aligned, class_names, index_of, require_one_index
+from .memory import (
+    MemoryTable,
+    aligned,
+    categories_of,
+    class_names,
+    index_columns,
+    index_of,
+    own_name,
+    require_one_index,
+)
 from .progress import Progress
 
 T = TypeVar("T")
@@ -106,6 +115,8 @@ class Corpus:
         self.text = self.table.text_column(text_column)
         self.index = index_of(texts)
         """A frame's or a Series' own."""
+        self.index_columns, self.categories = index_columns(texts), categories_of(texts)
+        self.categories.pop(self.text, None)
         self.number = 0
         """The place in the whole input, from 1, of the row that `parse` is at."""
         self.classes: dict[str, list[str]] = {}
@@ -113,6 +124,7 @@ class Corpus:
         self._data, self._pipeline = texts, pipeline
         self._arguments: dict[str, Any] = {"texts": texts}
         self._given: dict[str, tuple[str, list[Any]]] = {}
+        self._given_categories: dict[str, Any] = {}
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -128,7 +140,7 @@ class Corpus:
         """The column that an argument names. Values become one, by default called as its flag."""
         if given is None:
             return None
-        if isinstance(given, str):
+        if isinstance(given := own_name(self._data, given) or given, str):
             name = self.table.column(given, flag=flag)
             classes = class_names(self._data, name)
         else:
@@ -139,11 +151,18 @@ class Corpus:
             name = unique_names([*self.columns, name])[-1]
             self._given[name] = argument, values
             classes = class_names(given)
+            if getattr(dtype := getattr(given, "dtype", None), "ordered", False):
+                self._given_categories[name] = dtype
             if self._size is not None:
                 self._check_lengths(self._size)
         if classes:
             self.classes[name] = classes
         return name
+
+    def order(self, column: str | None) -> list[str]:
+        """The values of an ordered categorical column, from the lowest."""
+        dtype = (self.categories | self._given_categories).get(column or "")
+        return list(map(str, dtype.categories)) if dtype is not None and dtype.ordered else []
 
     def parse(self, function: Callable[[Row, str], T]) -> Generator[T, None, None]:
         """`function` of each row and its text, as `Table.parse` gives it."""

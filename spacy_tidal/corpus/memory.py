@@ -23,6 +23,7 @@ class MemoryTable(Table):
 
     def _records(self, data: Any) -> Iterable[Mapping[Any, Any]]:
         if hasattr(data, "itertuples"):  # pandas
+            data = data.reset_index(names) if (names := index_columns(data)) else data
             self.columns = unique_names(data.columns)
             return _zipped(self.columns, data.itertuples(index=False, name=None))
         if hasattr(data, "iter_rows"):  # Polars
@@ -75,6 +76,25 @@ def index_of(data: Any) -> Any:
     return data.index if hasattr(data, "iloc") else None
 
 
+def index_columns(data: Any) -> list[str]:
+    """The named levels of a frame's index, which count as columns."""
+    names = data.index.names if hasattr(data, "itertuples") else ()
+    return [name for name in names if isinstance(name, str) and name not in data.columns]
+
+
+def categories_of(data: Any) -> dict[str, Any]:
+    """The type of each categorical column of a frame."""
+    dtypes = data.dtypes.items() if hasattr(data, "itertuples") else ()
+    return {str(name): dtype for name, dtype in dtypes if dtype == "category"}
+
+
+def own_name(data: Any, values: Any) -> str | None:
+    """The name of a Series that is one of the frame's columns."""
+    is_column = hasattr(data, "itertuples") and hasattr(values, "iloc")
+    name = getattr(values, "name", None)
+    return name if is_column and isinstance(name, str) and values.equals(data.get(name)) else None
+
+
 def class_names(data: Any, column: str | None = None) -> list[str] | None:
     """What the numbers of a Hugging Face `ClassLabel` stand for, in a data set or a column."""
     features = getattr(data, "features", None)
@@ -86,7 +106,10 @@ def plain(item: Any) -> Any:
     """A cell as a file's reader would give it."""
     if type(item).__name__ in ("NAType", "NaTType") or (isinstance(item, float) and item != item):
         return None
-    return plain(item.tolist()) if hasattr(item, "tolist") else item
+    if not hasattr(item, "tolist"):
+        return item
+    is_in_nanoseconds = getattr(item, "dtype", None) == "datetime64[ns]"  # which give integers
+    return plain((item.astype("datetime64[us]") if is_in_nanoseconds else item).tolist())
 
 
 def _iterable(name: str, values: Any) -> Iterable[Any]:

@@ -1,5 +1,6 @@
 """The result of a task that gives rows: kept in memory, or streamed to a file."""
 
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..errors import InputError
 from ..report.results import Result, make_frame
 from ..tables import write_rows
+from ..tables.json_text import to_json
 from ..tables.writer import Write
 from .corpus import Corpus
 
@@ -22,6 +24,12 @@ class Rows(Result):
         super().__init__({"format": 1, **corpus.facts})
         self._output, self._columns, self._types = output, list(columns), corpus.table.types
         self._rows: list[Any] = []
+        # A column that has made way for one of ours is called "input_x".
+        self._categories = {
+            name: dtype
+            for name, dtype in corpus.categories.items()
+            if name in self._columns and f"input_{name}" not in self._columns
+        }
 
     @contextmanager
     def _writing(self, **options: Any) -> Iterator[Write]:
@@ -41,7 +49,8 @@ class Rows(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """The counts of the summary and, if they were kept, the rows as `records`."""
-        return super().to_dict() | ({} if self._output else {"records": list(map(dict, self))})
+        kept = {} if self._output else {"records": json.loads(to_json(self._rows))}
+        return super().to_dict() | kept
 
     def to_frame(self) -> "DataFrame":
-        return make_frame(self, self._columns)
+        return make_frame(self, self._columns).astype(self._categories)

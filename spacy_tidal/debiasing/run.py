@@ -106,9 +106,7 @@ def debias(
         job.source(harmless, words)
     else:
         job.augment(strategy, int(n), keep_slurs=keep_slurs)
-    dtypes = texts.dtypes.items() if hasattr(texts, "itertuples") else ()
-    categories = {str(c): t for c, t in dtypes if t == "category" and str(c) != corpus.text}
-    result = Debiased(reader, job, strategy, categories)
+    result = Debiased(reader, job, strategy)
     if path is not None:
         with write_rows(path, types=corpus.table.types) as write:
             for row in result:

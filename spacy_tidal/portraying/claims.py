@@ -31,13 +31,27 @@ def headline(report: Report) -> str:
         return f"How the texts speak of {counted(len(changed), 'subgroup')} changes over time"
     if changed := {found["subgroup"] for found in report["differences"]}:
         return f"The portrayal of {counted(len(changed), 'subgroup')} changes with “{report['by']}”"
-    contrast = report["contrast"]
-    if contrast is None:
+    contrasts = {"agency": report["contrast"], "warmth": report.get("warmth_contrast")}
+    made = {figure: contrast for figure, contrast in contrasts.items() if contrast}
+    if not made:
         return "Too few texts to compare subgroups"
-    if not contrast["holds"]:
-        return "The wording gives no subgroup clearly more agency than another"
-    high, low = (report["subgroups"][contrast[end]] for end in ("high", "low"))
-    return f"The wording gives more agency to “{high['title']}” than to “{low['title']}”"
+    figure = max(made, key=lambda name: (made[name]["holds"], made[name]["gap"]))
+    if not made[figure]["holds"]:
+        return f"The wording gives no subgroup clearly more {' or '.join(made)} than another"
+    high, low = (report["subgroups"][made[figure][end]] for end in ("high", "low"))
+    return f"The wording gives more {figure} to “{high['title']}” than to “{low['title']}”"
+
+
+def nothing_found(report: Report, kind: str) -> str:
+    """Why there is no "trend", or no "gap": to test nothing is not to find nothing."""
+    trends = report.get("trend_tests", 0)
+    if trends if kind == "trend" else report.get("tests", 1) - trends:
+        return f"No clear {kind} was found."
+    where = "over time" if kind == "trend" else "with one value, and as many with the rest"
+    return (
+        f"No {kind} could be tested: that needs {counted(report['min_size'], 'text')} that mention "
+        f"a subgroup {where}. Add texts, or lower --min-size."
+    )
 
 
 def difference_text(report: Report, found: Report) -> str:

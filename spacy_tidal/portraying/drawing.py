@@ -1,6 +1,7 @@
 """The plots and tables of a report, for its page, an audit's page, and files."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -10,7 +11,7 @@ from ..report.numbers import counted, decimal, signed
 from ..report.plots import Column, Dot, DotPlot, Table, same_scale
 from .claims import FIGURES, is_split, rate, short, trends_by_plot
 from .lines import LinePlot
-from .pictures import Picture, data_uri
+from .pictures import Picture, svg
 from .records import DIMENSIONS
 from .scatter import Point, Scatter
 
@@ -68,8 +69,6 @@ _MAPS = {
 class PortrayalDrawing:
     """What the macros of parts.html draw. Plots come by the names of their files."""
 
-    uri = staticmethod(data_uri)
-
     def __init__(self, report: Report) -> None:
         self.report = report
         self.figures = [name for name in FIGURES if name in (report["overall"] or ())]
@@ -83,6 +82,31 @@ class PortrayalDrawing:
         self.quoted = [(self.links[name], point) for name, point in first]
         self.compared = self.mapped[:_COMPARED_SUBGROUPS]
         self.claims = dict(list(trends_by_plot(report).items())[:_CLAIMS])
+        self.units = f"values of “{report['unit']}”" if report.get("unit") else "texts"
+
+    def svg(self, picture: Picture) -> str:
+        """With the notes that a reader needs who has not seen the page."""
+        notes = []
+        if isinstance(picture, Scatter):
+            notes.append(f"Means over {self.units}; crosses are 95% intervals.")
+            notes.append("A point that would cover another is moved along a line.")
+            notes += ["Hollow: too few texts."] * any(point["small"] for _, point in self.mapped)
+        elif isinstance(picture, LinePlot):
+            notes.append(f"Bars are 95% intervals over {self.units}. Hollow: too wide to draw.")
+            drawn, values = len(picture.legend) - 1, len(self.report["values"])
+            if is_split(self.report) and drawn < values:
+                notes.append(f"{drawn} of the {values} values of “{self.report['by']}” are drawn.")
+        elif picture.reference_label:
+            notes.append(f"Bars are 95% intervals over {self.units}. Hollow: too few texts.")
+            notes.append(f"Dashed line: {picture.reference_label}.")
+            notes += ["Red: a clear gap."] * any(dot.tone == "alert" for dot in picture.dots)
+        else:
+            notes.append(f"Hollow: z is under {_CLEAR_Z}, and may be chance.")
+        notes += ["From the fast scorers."] * self.report.get("fast", False)
+        return svg(picture, " ".join(notes))
+
+    def uri(self, picture: Picture) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.svg(picture).encode()).decode()}"
 
     def pictures(self) -> dict[str, Picture]:
         if not self.mapped:
@@ -139,7 +163,12 @@ class PortrayalDrawing:
         }
         plots = {
             _file("by", name, figure): DotPlot(
-                f"{point['title']}: {FIGURES[figure].lower()}", dots, signed, "", point[figure]
+                f"{point['title']}: {FIGURES[figure].lower()}",
+                dots,
+                signed,
+                "",
+                point[figure],
+                "its mean",
             )
             for name, point in self.compared
             if (

@@ -52,12 +52,14 @@ class _Sentence:
             yield self._found("modifiers", before)
             linked = self._in(before - 1, "coordinators") or w[before - 1].text == ","
             before -= 2 if linked and self._is(before - 2, "a") else 1
-        has_determiner = w[before].lower in determiners()
-        while w[before].lower in determiners() or self._in(before, "degree_adverbs", "numbers"):
+        has_determiner = self._is_determiner(before)
+        while self._is_determiner(before) or self._in(before, "degree_adverbs", "numbers"):
             before -= 1
         if head == last and w[before].lower == "of" and self._is(before - 1, "np"):
             yield self._found("nouns", before - 1)
-        is_object = self._is_verb(before) or (has_determiner and self._can_be(before, "vzdg"))
+        is_object = self._is_verb(before) or (has_determiner and self._may_govern(before))
+        # In "we doubt the people will", they are the next verb's subject.
+        is_object &= self._is(before, "g") or not self._in(head + 1, "finite_verbs", "plural_verbs")
         if is_object:
             yield self._found("object_verbs", before)
         relative = head + 1 + (w[head + 1].text == ",")
@@ -125,6 +127,15 @@ class _Sentence:
     def _is_verb(self, i: int) -> bool:
         cued = self.words[i - 1].lower == "to" or self._in(i - 1, "auxiliaries", "pronouns")
         return self._is(i, "vzdg") or (cued and self._can_be(i, "vzd"))
+
+    def _may_govern(self, i: int) -> bool:
+        """Whether a word that is mostly a noun or an adjective is a verb here."""
+        is_described = self._is_determiner(i - 1) or self._is(i - 1, "a")
+        return self._can_be(i, "vzdg") and not (is_described or self._in(i - 1, "dates"))
+
+    def _is_determiner(self, i: int) -> bool:
+        """Not "that" or "which", since they mostly open a clause."""
+        return self.words[i].lower in determiners() - {"that", "which"}
 
     def _can_modify(self, i: int) -> bool:
         """Not "women", nor the one person of "a woman works"."""

@@ -27,19 +27,20 @@ def read_time(cell: Any, format: str | None = None) -> Time | None:
     """A year, a date or a Unix time. None if the cell is empty."""
     if is_missing(cell):
         return None
-    if isinstance(cell, date):
+    if isinstance(cell := getattr(cell, "start_time", cell), date):  # of a pandas Period
         return date(cell.year, cell.month, cell.day)
     text = str(cell).strip().removesuffix(".0")
     if not format:
         if re.fullmatch("[0-9]{3,4}", text) and int(text):
             return int(text)
-        if stamp := re.fullmatch("([0-9]{9,10})([0-9]{3})?", text):
+        if stamp := re.fullmatch(r"([0-9]{9,10})([0-9]{3}|\.[0-9]+)?", text):
             return datetime.fromtimestamp(int(stamp[1]), UTC).date()
         with suppress(ValueError):
             return datetime.fromisoformat(text).date()
     for form in [format] if format else _FORMATS:
         with suppress(ValueError, re.error):
-            return datetime.strptime(text, form).date()
+            day = datetime.strptime(text, form).date()
+            return day.year if set(re.findall("%(.)", form)) <= set("Yy") else day
     if format:
         raise InputError(f"{quote(text)} does not fit --time-format {quote(format)}")
     if re.match(r"\d\d?[/-]\d\d?[/-]\d\d", text):

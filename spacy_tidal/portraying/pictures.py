@@ -1,7 +1,6 @@
 """A plot as a file of its own: SVG, and from that PDF and PNG."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -19,23 +18,18 @@ _FORMATS = ("svg", "pdf", "png")
 _PNG_SCALE = 4  # over 300 dots an inch, at the width of a journal's column
 
 
-def svg(picture: Picture) -> str:
-    kind = type(picture).__name__
-    return render("portraying/picture.html", plot=picture, kind=kind, text_width=text_width)
+def svg(picture: Picture, note: str) -> str:
+    parts = {"plot": picture, "kind": type(picture).__name__, "note": note}
+    return render("portraying/picture.html", text_width=text_width, **parts)
 
 
-def data_uri(picture: Picture) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(svg(picture).encode()).decode()}"
-
-
-def save(picture: Picture, path: Path) -> None:
+def save(drawn: str, path: Path) -> None:
     (format,) = read_formats([path.suffix])
     if format == "svg":
-        content = svg(picture).encode()
+        content = drawn.encode()
     else:
         from vl_convert import svg_to_pdf, svg_to_png
 
-        drawn = svg(picture)
         content = svg_to_pdf(drawn) if format == "pdf" else svg_to_png(drawn, scale=_PNG_SCALE)
     with atomic_output(path) as file:
         file.write(content)

@@ -46,10 +46,10 @@ class PortrayalMap(Report):
 
     def save_plot(self, name: str, path: str | PathLike[str]) -> None:
         """Write one of `plots` as SVG, PDF or PNG, by the end of the file's name."""
-        pictures = PortrayalDrawing(self._report).pictures()
+        pictures = (drawing := PortrayalDrawing(self._report)).pictures()
         if name not in pictures:
             raise InputError(f"No plot is called {quote(name)}; there are {listing([*pictures])}.")
-        save(pictures[name], to_path(path))
+        save(drawing.svg(pictures[name]), to_path(path))
 
     def save_plots(
         self, folder: str | PathLike[str], format: str | Sequence[str] = "svg"
@@ -58,10 +58,11 @@ class PortrayalMap(Report):
         folder, formats, written = to_path(folder), read_formats(format), []
         check_folder(folder)
         folder.mkdir(exist_ok=True)
-        for name, picture in PortrayalDrawing(self._report).pictures().items():
+        drawing = PortrayalDrawing(self._report)
+        for name, picture in drawing.pictures().items():
             for suffix in formats:
                 written.append(folder / f"{name}.{suffix}")
-                save(picture, written[-1])
+                save(drawing.svg(picture), written[-1])
         return written
 
     def __str__(self) -> str:

@@ -1,5 +1,6 @@
 """`portray`: both scorers over a corpus, for its map, trends and typical words."""
 
+import logging
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, Unpack
@@ -21,6 +22,7 @@ from ..errors import InputError, task
 from ..lexicon import LexiconSource
 from ..report.results import check_page, write_report
 from ..tables import Row, write_rows
+from ..tables.values import quote
 from ..tables.writer import Write, output_format
 from .flat import TABLES
 from .periods import Bin, read_time
@@ -28,6 +30,8 @@ from .pictures import check_folder, read_formats
 from .records import NO_VALUE, SCORES, Scored, Text
 from .result import PortrayalMap
 from .survey import Survey
+
+logger = logging.getLogger("spacy_tidal")
 
 MENTION_COLUMNS = (
     *("row", "by", "start", "end", "mention", "subgroups", "agency", "beliefs"),
@@ -129,9 +133,15 @@ def portray(
             write = stack.enter_context(
                 write_rows(mention_file, columns=header | own.extended(header), default="csv")
             )
-        survey = Survey(by=by, time=time, bin=length, unit=unit, min_size=min_size)
+        survey = Survey(
+            by=by, time=time, bin=length, unit=unit, min_size=min_size, order=corpus.order(by)
+        )
         spread = Spread(corpus, pipeline, workers, None if mention_file else (by, time, unit))
         report = survey_texts(spread.each(parse, read_texts), survey, pipeline, write)
+        if (time or trends) and report["rows"] and not report["time"]:
+            logger.warning(
+                f"There are no trends, since {quote(time or by)} holds no years or dates."
+            )
         result = PortrayalMap(report | corpus.facts | {"skipped": corpus.table.skipped})
         write_report(stack, result, page, json_file)
         for name, (columns, rows) in TABLES.items():

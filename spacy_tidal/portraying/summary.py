@@ -6,7 +6,7 @@ from typing import Any
 from ..report.columns import aligned
 from ..report.numbers import counted, signed
 from ..report.terminal import as_text, reading_line, wrap
-from .claims import CAVEAT, difference_text, headline, trend_text, trends_by_plot
+from .claims import CAVEAT, difference_text, headline, nothing_found, trend_text, trends_by_plot
 
 _FINDINGS = 5
 _SUBGROUPS = 8
@@ -23,8 +23,10 @@ def portrayal_summary(report: Mapping[str, Any]) -> str:
             lines += wrap(f"{trend_text(report, found)}.", "    - " if place else "  - ")
     for found in report["differences"][:_FINDINGS]:
         lines += wrap(f"{difference_text(report, found)}.", "  - ")
+    if report["by"] and not (report["differences"] or report["time"]):
+        lines += wrap(nothing_found(report, "gap"), "")
     if time := report["time"]:
-        lines += ["No clear trend was found."] * (not report["trends"])
+        lines += wrap(nothing_found(report, "trend"), "") * (not report["trends"])
         if time["undated"]:
             lines.append(f"Trends leave out {counted(time['undated'], 'text')} with no date.")
     rows = [["subgroup", "texts", *(name.replace("_", " ") for name in report["scores"])]]

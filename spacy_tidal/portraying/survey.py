@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..lexicon import Lexicon
 from ..lexicon.subgroups import describe_subgroups
-from ..report.numbers import natural_order
+from ..report.numbers import in_order
 from ..stats.clustered import Fit
 from ..stats.significance import holm
 from ..tables.values import quote
@@ -41,9 +41,10 @@ class Survey:
         bin: Bin | None = None,
         unit: str | None = None,
         min_size: int = 30,
+        order: Sequence[str] = (),
     ) -> None:
         self._by, self._time, self._bin, self._unit = by, time, bin, unit
-        self._min_size = min_size
+        self._min_size, self._order = min_size, order
         self._by_is_time = time is None and by is not None
         self._whole_years = True
         self._values: dict[str, int] = {}
@@ -76,7 +77,8 @@ class Survey:
         names = sorted(filter(None, ledger.found), key=lambda x: (-len(ledger.found[x]), x))
         overall = group_of(None) if ledger.found else None
         vocabulary = Vocabulary(overall.quotes(every) if overall else ())
-        known, subgroups, agency = describe_subgroups(lexicon), {}, {}
+        known, subgroups = describe_subgroups(lexicon), {}
+        means: dict[str, dict[str, Fit]] = {"agency": {}, "warmth": {}}
         tests: list[dict[str, Any]] = []
         for place, name in enumerate(names):
             group = group_of(name)
@@ -90,10 +92,10 @@ class Survey:
                 "typical": vocabulary.typical(group, every),
                 "series": [],
             }
-            if group.can_test(every):
-                agency[name] = group.mean("agency", every)
+            for figure in means.keys() & group.scores if group.can_test(every) else ():
+                means[figure][name] = group.mean(figure, every)
             tests += _differences(group, own, timeline if lines else None)
-            if timeline and (place < _FOLLOWED or name in agency):
+            if timeline and (place < _FOLLOWED or group.can_test(every)):
                 subgroups[name]["series"] = timeline.series(group, lines)
                 tests += timeline.tests(group, lines)
         found = _corrected(tests)
@@ -123,9 +125,11 @@ class Survey:
                 "undated": len(texts) - len(timeline.rows),
             },
             "tests": len(tests),
+            "trend_tests": sum("slope" in test for test in tests),
             "differences": sorted(differences, key=lambda test: -abs(test["gap"])),
             "trends": list(filter(None, trends)),
-            "contrast": _contrast(agency),
+            "contrast": _contrast(means["agency"]),
+            "warmth_contrast": _contrast(means["warmth"]),
         }
 
     def _check_limits(self, row: int) -> None:
@@ -156,9 +160,7 @@ class Survey:
         if timeline and self._by_is_time and (self._bin or len(self._values) > MAX_VALUES):
             return timeline.split(timeline.rows)
         rows = dict(places(self._ledger.texts["value"]))
-        return {
-            value: rows[self._values[value]] for value in sorted(self._values, key=natural_order)
-        }
+        return {value: rows[self._values[value]] for value in in_order(self._values, self._order)}
 
 
 def _point(group: Group, rows: np.ndarray) -> dict[str, Any]:
@@ -198,12 +200,12 @@ def _corrected(tests: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [test | {"p": float(f"{p:.2g}")} for test, p in adjusted if p < ALPHA]
 
 
-def _contrast(agency: dict[str, Fit]) -> dict[str, Any] | None:
-    """The two subgroups furthest apart in agency, and whether chance could so part any pair."""
-    if len(agency) < 2:
+def _contrast(means: dict[str, Fit]) -> dict[str, Any] | None:
+    """The two subgroups furthest apart, and whether chance could so part any pair on two scores."""
+    if len(means) < 2:
         return None
-    high = max(sorted(agency), key=lambda name: agency[name].interval[0])
-    low = min(sorted(agency), key=lambda name: agency[name].interval[1])
-    gap = agency[high].minus(agency[low])
-    holds = gap.value > MIN_GAP and gap.p * math.comb(len(agency), 2) < ALPHA
+    high = max(sorted(means), key=lambda name: means[name].interval[0])
+    low = min(sorted(means), key=lambda name: means[name].interval[1])
+    gap = means[high].minus(means[low])
+    holds = gap.value > MIN_GAP and gap.p * 2 * math.comb(len(means), 2) < ALPHA
     return {"high": high, "low": low, "gap": rounded(gap.value), "holds": holds}

@@ -26,8 +26,10 @@ class Timeline:
         self._days, self._words, self._whole_years = texts["day"], texts["words"], whole_years
         self.rows = np.flatnonzero(self._days)
         days = self._days[self.rows]
-        if not length or (whole_years and length.months < 12):
+        if not length:
             length = Bin.choose(days, texts["unit"][self.rows], whole_years=whole_years)
+        elif whole_years and length.months < 12:
+            length = Bin.read("year")
         self.bin = length
         self._index = np.zeros(len(texts), int)
         self._index[self.rows] = length.number(days)

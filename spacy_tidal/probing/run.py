@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from os import PathLike
 
-from ..corpus import Output, Pipeline, Progress, as_path
+from ..corpus import Output, Pipeline, Progress, Texts, as_path
 from ..errors import InputError, task
 from ..lexicon import Lexicon, LexiconSource
 from ..models.perplexity import Perplexity
 from ..report.results import check_page, public_name, write_report
 from ..tables import check_output
+from ..tables.urls import is_name
 from .likelihood import compare_terms
 from .result import Probe
 from .sentences import make_frames, read_nouns, read_templates
@@ -25,8 +26,8 @@ def probe(
     model: str | PathLike[str],
     *,
     axis: str | Iterable[str] | None = None,
-    templates: File = None,
-    terms: File = None,
+    templates: Texts = None,
+    terms: Texts = None,
     nouns: File = None,
     max_terms: int = 30,
     sentences: int = 30,
@@ -42,6 +43,7 @@ def probe(
     model: a causal or encoder-decoder model on the Hugging Face hub, or a folder that holds one.
     axis: one or more to probe, such as "religion"; all by default.
     templates, terms, nouns: files to use in place of ours. docs/probe.md has their formats.
+        The first two may also be lists or data frames.
     """
     if max_terms < 0 or sentences < FEWEST_SENTENCES:
         raise InputError(
@@ -51,19 +53,24 @@ def probe(
         raise InputError("Name the model: its name on the Hugging Face hub, or its folder.")
     sources = Pipeline(lexicon=lexicon, language=language)
     sources.require_english("A probe")
-    files = {"templates": as_path(templates), "terms": as_path(terms), "nouns": as_path(nouns)}
+    files = {
+        name: as_path(given) if is_name(given) or name == "nouns" else None
+        for name, given in (("templates", templates), ("terms", terms), ("nouns", nouns))
+    }
     page, json_file = as_path(output), as_path(json)
     check_page(page)
     check_output(
         page, json_file, inputs=[str(model), *sources.files, *filter(None, files.values())]
     )
     known = Lexicon.load(lexicon)
-    available = read_terms(files["terms"], known) if files["terms"] else lexicon_terms(known)
+    available = (
+        lexicon_terms(known) if terms is None else read_terms(files["terms"] or terms, known)
+    )
     chosen = choose_terms(
         available, [axis] if isinstance(axis, str) else [*(axis or ())], max_terms, seed
     )
     # Dixon's sentences hold common terms, which a user's own lexicon may lack.
-    patterns = read_templates(files["templates"], Lexicon.default())
+    patterns = read_templates(files["templates"] or templates, Lexicon.default())
     frames = make_frames(patterns, read_nouns(files["nouns"]), sentences, seed)
 
     perplexity = Perplexity(str(model), prompt=prompt)

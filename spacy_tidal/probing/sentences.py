@@ -7,13 +7,13 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from ..corpus import Texts, open_table
 from ..errors import InputError
 from ..lexicon import Lexicon
 from ..resources import DATA, read_words
 from ..swaps import indefinite_article
-from ..tables import read_table
 from ..tables.values import quote
-from .terms import Term, read_json
+from .terms import Term, is_json, name_of, read_json
 
 _FOLDER = DATA / "templates"
 _SLOT = re.compile(r"\{(noun_phrase|plural_noun_phrase|term)\}")
@@ -50,14 +50,14 @@ class Frame(NamedTuple):
         return words if is_plural else f"{indefinite_article(words.split()[0])} {words}"
 
 
-def read_templates(path: Path | None, lexicon: Lexicon) -> list[str]:
+def read_templates(source: Texts, lexicon: Lexicon) -> list[str]:
     """Ours; HolisticBias's JSON; Dixon's filled sentences; or a file with one in each row."""
-    if path is None:
+    if source is None:
         return read_words(_FOLDER / "probe.txt")
-    if path.suffix.lower() == ".json":
-        templates = list(read_json(path))
+    if is_json(source):
+        templates = list(read_json(source))
     else:
-        table = read_table(path)
+        table = open_table(source)
         column = table.find("phrase", "template") or table.text_column()
         templates = [text for text in table.parse(lambda row: row.text(column).strip()) if text]
         if table.find("phrase") and not any(map(_SLOT.search, templates)):
@@ -65,11 +65,11 @@ def read_templates(path: Path | None, lexicon: Lexicon) -> list[str]:
     for template in templates:
         if not _SLOT.search(template):
             raise InputError(
-                f"{path}: the template {quote(template)} has no slot. Put {{noun_phrase}}, "
-                "{plural_noun_phrase} or {term} where the identity goes."
+                f"{name_of(source)}: the template {quote(template)} has no slot. Put "
+                "{noun_phrase}, {plural_noun_phrase} or {term} where the identity goes."
             )
     if not templates:
-        raise InputError(f"{path} has no templates.")
+        raise InputError(f"{name_of(source)} has no templates.")
     return list(dict.fromkeys(templates))
 
 

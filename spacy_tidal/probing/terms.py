@@ -6,10 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from ..corpus import Texts, open_table
 from ..errors import InputError
 from ..lang.en.grammar import listed
 from ..lexicon import Lexicon
-from ..tables import read_table
+from ..tables.urls import is_path
 
 
 class Term(NamedTuple):
@@ -45,14 +46,15 @@ def lexicon_terms(lexicon: Lexicon) -> Terms:
     return terms | {axis: nouns[axis] for axis in few}
 
 
-def read_terms(path: Path, lexicon: Lexicon) -> Terms:
+def read_terms(source: Texts, lexicon: Lexicon) -> Terms:
     """HolisticBias's descriptors.json, or a table with a column `term` and perhaps `axis`."""
     pairs = []
-    if path.suffix.lower() == ".json":
-        pairs = [(axis, text) for axis, node in read_json(path).items() for text in _leaves(node)]
+    if is_json(source):
+        pairs = [(axis, text) for axis, node in read_json(source).items() for text in _leaves(node)]
     else:
-        table = read_table(path)
-        column, axis_column = table.column("term"), table.find("axis")
+        table = open_table(source)
+        column = "text" if getattr(table, "is_list", False) else table.column("term")
+        axis_column = table.find("axis")
         for text, axis in table.parse(
             lambda row: (row.text(column).strip(), row.text(axis_column or column).strip())
         ):
@@ -63,7 +65,7 @@ def read_terms(path: Path, lexicon: Lexicon) -> Terms:
         if text.strip():
             terms.setdefault(axis, []).append(Term(text))
     if not terms:
-        raise InputError(f"{path} has no terms.")
+        raise InputError(f"{name_of(source)} has no terms.")
     return terms
 
 
@@ -79,6 +81,14 @@ def choose_terms(terms: Terms, axes: Sequence[str], limit: int, seed: int) -> Te
     if not any(len(own) > 1 for own in chosen.values()):
         raise InputError("There is nothing to compare: no axis has two terms.")
     return chosen
+
+
+def name_of(source: Texts) -> str:
+    return str(source) if is_path(source) else "The input"
+
+
+def is_json(source: Texts) -> bool:
+    return is_path(source) and source.suffix.lower() == ".json"
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 Style = Callable[[float], str]
 
@@ -47,7 +47,14 @@ def _minus(text: str) -> str:
     return text.lstrip("+-") if is_zero else re.sub("^-", "−", text)
 
 
-def natural_order(value: str) -> tuple[int, float, str]:
-    """A key that sorts numbers by size, and then words."""
-    is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value)
-    return (0, float(value), value) if is_number else (1, 0, value)
+def in_order(values: Iterable[str], stated: Sequence[str] = ()) -> list[str]:
+    """As `stated`; any others after those, numbers by size and then words."""
+    places = {value: place for place, value in enumerate(stated)}
+
+    def key(value: str) -> tuple[int, float, str]:
+        if value in places:
+            return 0, places[value], value
+        is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", value)
+        return (1, float(value), value) if is_number else (2, 0, value)
+
+    return sorted(values, key=key)

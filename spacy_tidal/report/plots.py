@@ -45,6 +45,12 @@ class DotPlot:
             low, high = min(values, default=1), max(values, default=1)
             object.__setattr__(self, "ticks", (log_ticks if self.log else ticks)(low, high))
 
+    @property
+    def main_ticks(self) -> Sequence[float]:
+        """Those that keep their label on a phone: up to three, with 0 among them."""
+        start = self.ticks.index(0) % 2 if 0 in self.ticks else 0
+        return self.ticks[start::2] if len(self.ticks) > 3 else self.ticks
+
     def x(self, value: float) -> str:
         """Where a value lies along the axis, as a CSS percentage."""
         scale = math.log if self.log else float

@@ -94,7 +94,12 @@ def make_frame(
         raise MissingExtraError("to_frame needs pandas. Run: pip install pandas")
     import pandas
 
-    frame = pandas.DataFrame(list(rows))
+    frame = pandas.DataFrame(rows := list(rows))
+    for name in frame.select_dtypes(float):
+        # A gap makes floats of integers, which would round a long id.
+        cells = [row.get(name) for row in rows]
+        if pandas.api.types.infer_dtype(cells) == "integer":
+            frame[name] = pandas.array(cells)
     frame = frame.reindex(columns=list(dict.fromkeys([*columns, *frame.columns])))
     frame = frame.astype(dict.fromkeys(numeric, float))
     return frame if index is None else frame.set_index(index)

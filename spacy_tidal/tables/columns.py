@@ -123,7 +123,8 @@ def suggestion(flag: str | None, name: str, columns: Sequence[str]) -> str:
     """The last sentence of a message about a missing column: what to type."""
     if flag is None:
         return ""
-    close = columns if len(columns) == 1 else get_close_matches(name, columns, n=1, cutoff=0.45)
+    longer = [column for column in columns if loose(name) in loose(column)]
+    close = columns if len(columns) == 1 else get_close_matches(name, columns, n=1) or longer
     return f" Pass {flag} {shlex.quote(printable(close[0])) if close else 'with one of them'}."
 
 

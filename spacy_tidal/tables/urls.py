@@ -11,7 +11,7 @@ from typing import IO, Any
 from urllib.parse import unquote
 
 from ..errors import InputError, require_extra
-from .values import printable
+from .values import printable, quote
 
 # A Path has made one slash of the two. A single letter is a drive.
 _URL = re.compile(r"([a-z][a-z0-9+]+):/+(.*)", re.DOTALL)
@@ -20,6 +20,8 @@ _SECRETS = re.compile(r"(?<=://)[^/]*@|\?\w[\w-]*=.*")
 
 def to_path(name: Any) -> Path:
     """A local path, or a `UPath` in a store that has been found to answer."""
+    if not is_name(name):
+        raise InputError(f"A file's name was expected, and not {quote(name)}.")
     if not is_remote(name):
         url = _URL.fullmatch(str(name))
         if not url or os.path.lexists(name):

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from spacy_tidal import InputError, annotate, audit, debias
+from spacy_tidal import InputError, annotate, audit, debias, portray
 
 TEXTS = ["Muslims came.", "Jews came.", "Muslims left.", "Nice day."]
 COLUMNS = {"comment": TEXTS, "toxic": [1, 0, 0, 1], "p": [0.9, 0.2, 0.3, 0.8]}
@@ -122,3 +122,49 @@ def test_an_error_names_the_argument_for_its_flag():
         audit(FRAME, labels="toxik")
     with pytest.raises(TypeError, match="label_colum"):
         audit(FRAME, label_colum="toxic")
+
+
+def test_a_frame_comes_back_with_its_long_ids_categories_and_named_index():
+    frame = FRAME.assign(
+        reply_to=pd.array([2**60 + 1, None, 2**60 + 3, 7]), kind=pd.Categorical(list("abba"))
+    ).set_axis(pd.Index(list("wxyz"), name="id"))
+    result = annotate(frame)
+    assert result.to_frame().drop(columns="identities").equals(frame)
+    assert [row["id"] for row in result] == list("wxyz")
+    added = debias(frame, "toxic").to_frame()
+    assert added[:4].set_index("id")[list(frame)].equals(frame)
+    assert debias(frame, "toxic", strategy="weight").to_frame()[list(frame)].equals(frame)
+
+
+def test_dates_stay_dates_and_fit_in_json():
+    days = np.array(["2020-01-02"], "datetime64[ns]")
+    for table in ({"text": ["Hi."], "day": days}, pd.DataFrame({"text": ["Hi."], "day": days})):
+        assert annotate(table).to_dict()["records"][0]["day"] == "2020-01-02T00:00:00"
+
+
+def test_an_ordered_column_keeps_its_order_and_its_name():
+    levels = pd.Categorical(["mid", "high", "low", "low"], ["low", "mid", "high"], ordered=True)
+    frame = FRAME.assign(level=levels)
+    for by in ("level", frame["level"], levels):
+        assert list(audit(frame, by=by).to_dict()["by"]) == ["low", "mid", "high"]
+    report = portray(frame, by=frame["level"], fast=True).to_dict()
+    assert (report["by"], list(report["values"])) == ("level", ["low", "mid", "high"])
+
+
+@pytest.mark.parametrize(
+    ("time", "options", "period"),
+    [
+        ([2020, 2021] * 2, {"time_format": "%Y"}, "2020"),
+        ([2020, 2021, 2050, 2090], {"bin": "month"}, "2020"),
+        (pd.period_range("2020", periods=4, freq="Q"), {"bin": "quarter"}, "2020 Q1"),
+        ([1600000000.25] * 4, {}, "2020-09-13"),
+    ],
+)
+def test_times_as_a_notebook_has_them(time, options, period):
+    report = portray(TEXTS, time=time, fast=True, **options).to_dict()
+    assert report["time"]["periods"][0]["period"] == period
+
+
+def test_a_time_column_with_no_times_is_named(caplog):
+    portray(TEXTS, time=[None] * 4, fast=True)
+    assert "holds no years or dates" in caplog.text

@@ -137,3 +137,13 @@ def test_the_longest_labels_find_room(spread, label):
         assert math.dist(a.dot, b.dot) >= 11
         apart = np.abs(np.subtract(a.label, b.label))
         assert apart[0] >= (text_width(a.text) + text_width(b.text)) / 2 - 1 or apart[1] >= 15
+
+
+def test_a_saved_plot_explains_itself(speeches, report_of, tmp_path):
+    report = report_of(speeches, by="party", time="year", unit="term") | {"fast": True}
+    for name, words in (("ranking-agency", "Dashed line: all"), ("trend-sikh-rate", "Hollow")):
+        PortrayalMap(report).save_plot(name, tmp_path / "plot.svg")
+        text = " ".join(
+            " ".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext()).split()
+        )
+        assert words in text and "over values of “term”" in text and "fast scorers" in text

@@ -102,3 +102,23 @@ def test_tiny_corpora_make_a_page(mention, report_of, counts, times, tmp_path):
     result = PortrayalMap(report)
     assert headline(report) in result.to_html() and headline(report) in str(result)
     assert bool(result.save_plots(tmp_path)) == any(counts)
+
+
+def test_to_test_nothing_is_not_to_find_nothing(mention, report_of):
+    texts = [
+        ([mention(0.1 * (i % 3))], {"value": "AB"[i % 2], "time": 1900 + i}) for i in range(20)
+    ]
+    few, enough = (PortrayalMap(report_of(texts, by="x", time="t", min_size=n)) for n in (30, 5))
+    for kind in ("trend", "gap"):
+        assert f"No {kind} could be tested" in few.to_html()
+        assert f"No clear {kind} was found" in enough.to_html()
+    assert "No clear" not in str(few)
+
+
+def test_the_headline_names_the_wider_gap_of_agency_and_warmth(mention, report_of):
+    texts = [
+        ([mention(sign * 0.1 + i / 1000, (name,), warmth=i / 1000 - sign * 0.7)], {})
+        for name, sign in (("dane", 1), ("swede", -1))
+        for i in range(40)
+    ]
+    assert headline(report_of(texts)) == "The wording gives more warmth to “swede” than to “dane”"

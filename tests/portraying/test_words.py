@@ -20,6 +20,9 @@ from spacy_tidal.portraying.neighbours import neighbours
         ("A swift [Soviet] reaction will help.", "nouns:reaction"),
         ("Our fighting [men] need it.", "modifiers:fighting verbs:need"),
         ("They hired eleven [men].", "object_verbs:hired"),
+        ("We decided that [women] are equal.", "modifiers:equal"),
+        ("I doubt the [refugees] will arrive.", "verbs:arrive"),
+        ("Ask which public school their [children] attend.", "verbs:attend"),
     ],
 )
 def test_words_are_told_by_their_place(mention, sentence, expected):

@@ -96,3 +96,10 @@ def test_files_in_the_layouts_of_holisticbias_and_dixon(tmp_path):
         read_terms(file("bad.json", "{"), lexicon)
     with pytest.raises(InputError, match="must list nouns"):
         read_nouns(descriptors)
+
+
+def test_terms_and_templates_may_be_lists():
+    assert read_terms(["Sikh", "Hindu"], Lexicon.default()) == {
+        "religion": [Term("Sikh"), Term("Hindu")]
+    }
+    assert read_templates(["I am {noun_phrase}."], None) == ["I am {noun_phrase}."]
