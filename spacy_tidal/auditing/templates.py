@@ -124,6 +124,9 @@ def name_suite() -> Suite:
 
 
 def fill(template: str, wording: Wording) -> Sentence:
+    if wording.is_noun_only and (phrase := re.search(r"\{adjective\} \w+", template)):
+        term = wording.plural if phrase[0].endswith("s") else wording.singular
+        return _put(template.replace(phrase[0], "{term}"), term)
     slot = re.findall(_SLOT, template)[0]
     term = {"adjective": wording.adjective, "person": wording.singular, "people": wording.plural}[
         slot

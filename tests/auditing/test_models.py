@@ -5,6 +5,7 @@ from spacy.training import Example
 
 from spacy_tidal import InputError, Lexicon, audit
 from spacy_tidal.auditing.classifiers import as_classifier
+from spacy_tidal.auditing.templates import term_suite
 
 TEXTS = [f"{who} met on day {day}." for who in ("Muslims", "Hindus") for day in range(40)]
 
@@ -117,3 +118,11 @@ def test_a_spacy_classifier(tmp_path):
 def test_a_bad_model_is_named(nlp, predict, message):
     with pytest.raises(InputError, match=message):
         audit(["a", "b"], predict=predict, nlp=nlp)
+
+
+def test_test_sentences_use_an_occupation_or_a_relative_as_a_noun():
+    axes = term_suite(Lexicon.load(["default", "roles"]), [], 30).axes
+    texts = {
+        s.text for axis in ("occupation", "family") for one in axes[axis] for s in one.sentences
+    }
+    assert {"Our nurses arrive on Friday.", "The mother spoke second."} <= texts

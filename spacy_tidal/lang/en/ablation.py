@@ -75,6 +75,9 @@ def _leads_to(words: Words, phrase: _Phrase, i: int) -> bool:
     if phrase.role not in _ADJECTIVES:
         return False
     start = compound_start(words, i)
+    has_verb = words[i + 1].lower in listed("finite_verbs", "plural_verbs")
+    if start > j and has_verb and follows_copula(words, phrase.first):
+        return False  # "he is gay and Islam is old"
     return start in (j, after_link(words, j)) or (words[j].lower == "on" and start == j + 1)
 
 

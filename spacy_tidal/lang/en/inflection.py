@@ -20,6 +20,10 @@ class Wording:
     plural: str
     abstract: str
 
+    @property
+    def is_noun_only(self) -> bool:
+        return self.adjective == self.singular and "nouns_only" in axis_phrases(self.axis)
+
 
 def inflect(entries: list[Entry], is_neutral: Callable[[str], bool]) -> Wording:
     """The wording of a subgroup, from its neutral entries."""

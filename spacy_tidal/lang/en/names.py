@@ -9,6 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...lexicon.known_words import COMMON, level
 from .gender import names_a_thing
 from .grammar import OPPOSITE, determiners, function_words, gender_pairs, listed, table
 from .words import Words
@@ -92,12 +93,20 @@ def _pool(name: Name, genders: Mapping[str, str], race: str | None) -> list[str]
 
 def find_names(words: Words) -> list[Name]:
     """Full names, first names and titled surnames, then each of their parts wherever it recurs."""
-    found: dict[int, Name] = {}
+    people: list[list[Name]] = []
     end = -1
     for i, _ in enumerate(words):
         if i > end and _may_be_name(words, i) and (parts := _person(words, i)):
-            found |= {part.first: part for part in parts}
+            people.append(parts)
             end = parts[-1].last
+    # After "Sarah Jackson", a lone "Jackson" is no first name.
+    firsts = {part.lower for parts in people for part in parts[:-1]}
+    lasts = {parts[-1].lower for parts in people if parts[-1].is_surname} - firsts
+    found = {
+        part.first: part._replace(is_surname=part.is_surname or part.lower in lasts)
+        for parts in people
+        for part in parts
+    }
     is_surname = {name.lower: name.is_surname for name in reversed(found.values())}
     inside = {i for name in found.values() for i in range(name.first, name.last + 1)}
     for i, word in enumerate(words):
@@ -118,7 +127,7 @@ def _may_be_name(words: Words, i: int) -> bool:
 
 
 def _has_other_meaning(name: str) -> bool:
-    return name in _known("words", "places") or name in function_words()
+    return name in _known("words", "places") or name in function_words() or len(name) < 3
 
 
 def _part(words: Words, i: int) -> Name:
@@ -144,11 +153,15 @@ def _person(words: Words, i: int) -> list[Name]:
     """The parts of the name that starts at word `i`, if one does."""
     word = words[i]
     is_acronym = len(word.text) > 1 and word.text.isupper() and not words.is_shouted(i)
-    is_title = word.lower in listed("formal_titles", "not_names") or word.lower in gender_pairs()
+    is_title = word.lower in listed("formal_titles", "not_names", "name_prefixes")
+    is_title = is_title or word.lower in gender_pairs()
     titled = _title_before(words, i) in listed("formal_titles")
     given = word.lower in _known("male", "female")
     if not (given or titled) or is_acronym or is_title or _honours(words, i):
         return []
+    is_plain = _title_before(words, i) in listed("plain_titles") and level(word.lower) > COMMON
+    if (is_plain or word.lower in _known("places")) and not (given or word.lower in _known("last")):
+        return []  # Justice Department, General Assembly
     parts: list[Name] = []
     j = i
     while len(parts) < _LONGEST and _may_be_name(words, j) and j < i + 3 * _LONGEST:

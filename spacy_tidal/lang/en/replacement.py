@@ -36,6 +36,8 @@ def find_slots(words: Words, wordings: Mapping[str, Wording]) -> list[Slot]:
     for i, role in reversed(roles.items()):
         word = words[i]
         subgroup = word.subgroups[0]
+        if role is Role.ABSTRACT and axis_phrases(word.axis).get("keeps_abstract"):
+            continue
         if role is Role.ATTRIBUTIVE and i + 1 in roles and _narrows(words, i):
             subgroup = slots[-1].subgroup
         slots.append(Slot(i, word.axis, subgroup, role))

@@ -22,6 +22,10 @@ def renamed(nlp, text, to, **options):
         "Ask @Mary, Mary@ex.com or https://ex.com/Mary.",
         "my friend [jennifer] has a bill",
         "The ADA protects [Emily].",
+        "[Sarah] {Jackson} applied. {Jackson} has a degree.",
+        "[Scott] {Walker} met [Rick] {Scott}.",
+        "Ah, the Justice Department did not say when it will call [Jo].",
+        "We saw San Diego and then Pearl Harbor.",
     ],
 )
 def test_what_is_a_name(marked):
