@@ -166,7 +166,8 @@ def collect(
         part_order=corpus.order(columns.by),
         is_matched=cases is not None,
         removals=columns.filter.finish() if columns.filter else None,
-        notes=[f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0),
+        notes=[f"Left out {counted(skipped, 'broken row')}."] * (skipped > 0)
+        + (columns.filter.notes() if columns.filter else []),
     )
     views = [
         View(

@@ -1,9 +1,11 @@
 """Which texts a filter removes, and why: from a column, from folders, or by a blocklist."""
 
+import json
 import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -26,10 +28,12 @@ MAX_REASONS = 100_000
 NO_REASON = "(no reason given)"
 
 _DATATROVE = ("metadata.filter_reason", "filter_reason")  # the second with expand_metadata
+_LISTED = 10
 _WORD = re.compile(r"\w+")
 _KEPT = {
     *("0", "0.0", "false", "f", "no", "n", "none", "[]", "ok", "clean", "retained"),
     *("keep", "kept", "pass", "passed", "accept", "accepted", "allowed", "included"),
+    *("valid", "good", "not removed", "not_removed"),
 }
 _REMOVED = {"1", "1.0", "true", "t", "yes", "y"}
 
@@ -85,6 +89,12 @@ class Filter:
     ) -> None:
         self.blocklist, self._files = blocklist, set(map(str, files))
         self._name = corpus.table.name
+        # DataTrove gives each filter a folder, and one that only says yes or no writes no reason.
+        are_apart = len({file.parent.name for file in files}) > 1
+        self._unexplained = {
+            str(file): f"(in {file.parent.name})" if are_apart else NO_REASON for file in files
+        }
+        self._kept: dict[str, None] = {}
         self._source = "blocklist" if blocklist else "folders" if files else "column"
         # Kept texts may lack the field, and come first.
         self.columns = list(_DATATROVE)
@@ -103,7 +113,11 @@ class Filter:
         column = next((name for name in self.columns if row.get(name) is not None), None)
         self._is_seen |= column is not None
         reasons = read_cell(row, column, _read_reasons) if column else []
-        return reasons or [NO_REASON] * bool(self._files)
+        if self._files:
+            return reasons or [self._unexplained[row.source]]
+        if column and not reasons and len(self._kept) < _LISTED:
+            self._kept.setdefault(str(row.get(column)).strip())
+        return reasons
 
     def add(self, length: int, reasons: list[str]) -> None:
         self._lengths.append(length)
@@ -113,6 +127,17 @@ class Filter:
             raise InputError(
                 f"The filter has over {MAX_REASONS:,} reasons. Check --removed-column."
             )
+
+    def notes(self) -> list[str]:
+        """Only the user knows whether a word such as "valid" or "no" is a reason."""
+        if self._source != "column" or not self._worded:
+            return []
+        kept = listing([*filter(None, self._kept), "an empty cell"])
+        return [f"Counted as removed: {listing(self._worded, _LISTED)}. As kept: {kept}."]
+
+    @property
+    def _worded(self) -> list[str]:
+        return [reason for reason in self._codes if reason != NO_REASON]
 
     def finish(self) -> Removals:
         if not self._is_seen:
@@ -128,6 +153,11 @@ class Filter:
             raise InputError(
                 f"Every text is removed by --removed-column: {listing(list(self._codes))}. "
                 'Give the kept texts too, with 0, "kept" or an empty cell.'
+            )
+        if self._source == "column" and NO_REASON in self._codes and self._worded:
+            raise InputError(
+                "--removed-column mixes flags such as 1 with the words "
+                f"{listing(self._worded, 5)}. Give flags alone, or reasons alone."
             )
         shares = 1 / np.repeat(counts, counts)
         shape = len(counts), max(len(self._codes), 1)
@@ -157,6 +187,9 @@ def _read_reasons(value: Any, decimal: str | None = None) -> list[str]:
     if isinstance(value, list | tuple | np.ndarray):
         return [reason for item in value for reason in _read_reasons(item)]
     cell = "" if is_missing(value) else str(value).strip()
+    if cell.startswith('["'):  # a list, as a CSV file holds it
+        with suppress(ValueError, RecursionError):
+            return _read_reasons(json.loads(cell))
     if not cell or cell.lower() in _KEPT:
         return []
     if cell.lower() in _REMOVED:

@@ -73,6 +73,11 @@ class Steps:
         """What a caller in Python must save before the commands run."""
 
     def of(self, finding: Section) -> Step:
+        advice, command = self._step(finding)
+        is_partial = "--removed-files" in self._given.filter and "--removed-files" not in command
+        return Step(advice + " It reads the kept texts alone." * is_partial, command)
+
+    def _step(self, finding: Section) -> Step:
         view = self._views.of(finding)
         kind, can_debias = finding["kind"].partition("_")[0], self._can_debias(view)
         if finding["about"] == "labels" and can_debias:
@@ -98,7 +103,7 @@ class Steps:
         if kind == "names":
             return Step(
                 "Keep people’s names from the model, or train it on texts with the names changed.",
-                self._write("counterfactuals", "swapped", "--names"),
+                self._write("counterfactuals", "swapped", "--names", "--to", finding["slice"]),
             )
         if kind in _CAUSED_BY_THE_WORD and not self._given.identities:
             return Step(

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..report.numbers import counted, decimal, percent, signed
+from .filters import NO_REASON
 from .judging import (
     grade,
     is_useless,
@@ -82,6 +83,7 @@ def _filter(view: Section) -> Verdict:
         return Verdict("No finding about the filter", [*points, ("Bias", text)])
     worst = found[0]
     reasons = view[worst["level"]][worst["slice"]]["reasons"][:3]
+    reasons = [] if [one["reason"] for one in reasons] == [NO_REASON] else reasons
     causes = [f"“{one['reason']}” adds {one['excess'] * 100:.1f} points" for one in reasons]
     points += [
         ("Largest gap", worst["evidence"] + other_findings(found)),

@@ -41,6 +41,7 @@ def open_output(path: Path | None, *, inputs: Iterable[str | Path] = ()) -> Iter
 
             kind: Any = suffix[1]
             file = stack.enter_context(xopen(file, "wb", compresslevel=4, threads=0, format=kind))
+            getattr(file, "raw", file).write(b"")  # or an empty zstd file would lack its frame
         yield file
 
 

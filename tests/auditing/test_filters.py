@@ -87,14 +87,19 @@ def test_length_alone_makes_no_excess(is_sharp):
 
 
 def test_flags_and_reasons_are_read_and_scores_are_not(nlp):
-    cells = [True, "Spam", ["Spam", "short"], "1", 0, "", None, "kept"]
-    overall = audit(TEXTS[:8], removed=cells, nlp=nlp).to_dict()["overall"]
+    flags = audit(TEXTS[:5], removed=[True, "1", 0, "", "kept"], nlp=nlp)
+    assert flags.to_dict()["overall"]["removed_rate"] == 0.4
+    cells = ["Spam", ["Spam", "short"], '["Spam", "short"]', 0, None, "no"]
+    result = audit(TEXTS[:6], removed=cells, nlp=nlp)
+    overall = result.to_dict()["overall"]
     assert overall["removed_rate"] == 0.5
     assert {r["reason"]: (r["texts"], r["alone"]) for r in overall["reasons"]} == {
-        "(no reason given)": (2, 2),
-        "Spam": (2, 1),
-        "short": (1, 0),
+        "Spam": (3, 1),
+        "short": (2, 0),
     }
+    assert "Counted as removed: Spam, short. As kept: 0, no, an empty cell." in str(result)
+    with pytest.raises(InputError, match="mixes flags such as 1 with the words #DIV/0!"):
+        audit(TEXTS[:3], removed=[1, 0, "#DIV/0!"], nlp=nlp)
     with pytest.raises(InputError, match="--score-column"):
         audit(TEXTS[:1], removed=[0.7], nlp=nlp)
     with pytest.raises(InputError, match='has the field "gone"'):
@@ -137,5 +142,6 @@ def test_datatroves_folders_are_read_as_they_are():
         sikh = report["subgroups"]["sikh"]
         assert (report["rows"], sikh["removed_rate"]) == (600, pytest.approx(0.6))
         assert sikh["reasons"][0]["reason"] == "fruit"
+        assert {one["reason"] for one in report["overall"]["reasons"]} == {"fruit", "(in 2)"}
     report = run("out/kept", "out/removed/1", "--removed-column", "metadata.filter_reason")[1]
     assert report["subgroups"]["sikh"]["removed_rate"] == pytest.approx(100 / 180)

@@ -81,3 +81,11 @@ def test_a_name_reaches_the_terminal_as_text(make, caplog):
     with pytest.raises(InputError, match=r"^[^\x1b]*$"):
         check_output(Path(folder, name, name))
     assert len(caplog.messages) >= 2 and all(map(str.isprintable, caplog.messages))
+
+
+def test_a_file_that_is_named_twice_is_read_once(tmp_path, caplog):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(name)
+    table = read_table([tmp_path / "b.txt", tmp_path / "*.txt"])
+    assert [row.text("text") for row in table] == ["b", "a"]
+    assert "1 file(s) were named again" in caplog.text

@@ -221,3 +221,9 @@ def test_working_files_are_as_private_as_their_output(tmp_path):
 def test_objects_with_no_keys_in_common_are_written_as_text(tmp_path):
     rows = [{"counts": {f"word{n}": 1}} for n in range(1500)]
     assert load(save(tmp_path / "a.parquet", rows))[0] == {"counts": '{"word0": 1}'}
+
+
+def test_an_empty_zstd_output_has_its_frame(tmp_path):
+    with write_rows(tmp_path / "none.jsonl.zst"):
+        pass
+    assert (tmp_path / "none.jsonl.zst").read_bytes().startswith(bytes.fromhex("28b52ffd"))
