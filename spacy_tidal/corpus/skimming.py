@@ -81,8 +81,11 @@ def _passages(block: str, origins: Any, known: UnitCodes) -> tuple[Any, Any]:
 
 def _stretches(kinds: Any, words: Any) -> Any:
     """Where the block starts, and each stretch between spaces in which one of the words does."""
-    starts = _runs(kinds != _SPACE)[:, 0]
-    return numpy.append(0, starts[numpy.diff(words.searchsorted(starts), append=len(words)) > 0])
+    is_marked = kinds == _SPACE
+    is_marked[words] = True
+    marks = is_marked.nonzero()[0]
+    is_space = kinds[marks] == _SPACE
+    return numpy.append(0, marks[:-1][is_space[:-1] & ~is_space[1:]] + 1)
 
 
 def _hashes(characters: Any, units: Any) -> Any:

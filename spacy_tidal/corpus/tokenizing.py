@@ -16,7 +16,7 @@ _LETTERS: Any = re.compile("[A-Za-z]*")
 
 def english(*, only_finds: bool) -> Language:
     """As `spacy.blank("en")`. If it `only_finds`, tokens lack their shape, norm and the like."""
-    nlp = English(create_tokenizer=_tokenizer)
+    nlp = English(create_tokenizer=partial(_tokenizer, only_finds))
     if only_finds:
         # Working those out for a new word takes a third of the tokenizer's time.
         vocab: Any = nlp.vocab
@@ -24,12 +24,14 @@ def english(*, only_finds: bool) -> Language:
     return nlp
 
 
-def _tokenizer(nlp: Language) -> Tokenizer:
+def _tokenizer(only_finds: bool, nlp: Language) -> Tokenizer:
     """Most of the cost of a new word is long patterns that are tried at each of its letters."""
     own: Any = nlp.Defaults
+    # spaCy caches no word that follows a special case in its text. These set a norm at most.
+    idle = {key for key in own.tokenizer_exceptions if len(key) == 1 and only_finds}
     return Tokenizer(
         nlp.vocab,
-        own.tokenizer_exceptions,
+        {key: rule for key, rule in own.tokenizer_exceptions.items() if key not in idle},
         prefix_search=compile_prefix_regex(own.prefixes).match,
         suffix_search=partial(_past_letters, compile_suffix_regex(own.suffixes).search),
         infix_finditer=partial(_past_letters, compile_infix_regex(own.infixes).finditer),

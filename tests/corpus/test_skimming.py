@@ -124,8 +124,9 @@ def test_a_used_pipeline_can_be_sent_to_a_worker():
     assert srsly.pickle_loads(srsly.pickle_dumps(pipeline)).find(texts) == found != [[]]
 
 
-def test_our_tokenizer_gives_spacys_tokens():
-    ours, theirs = english(only_finds=False), spacy.blank("en")
+@pytest.mark.parametrize(("only_finds", "attribute"), [(False, "NORM"), (True, "LOWER")])
+def test_our_tokenizer_gives_spacys_tokens(only_finds, attribute):
+    ours, theirs = english(only_finds=only_finds), spacy.blank("en")
     more = [
         "cannot",
         "gonna",
@@ -142,11 +143,13 @@ def test_our_tokenizer_gives_spacys_tokens():
         "x.com/a",
         ":)",
         "im",
+        *"'’—\t\xa0s",
     ]
     rng = random.Random(0)
     texts = ["".join(rng.choices([*more, *MARKS, "ab", "I"], k=12)) for _ in range(3000)]
     for text in (*texts, *made_up(Lexicon.default(), 500, seed=3)):
-        assert [(t.text, t.norm_) for t in ours(text)] == [(t.text, t.norm_) for t in theirs(text)]
+        own, usual = (nlp(text).to_array(["ORTH", "SPACY", attribute]) for nlp in (ours, theirs))
+        assert own.tolist() == usual.tolist(), text
 
 
 def test_text_far_from_a_term_is_never_tokenized():
