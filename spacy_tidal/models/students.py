@@ -26,7 +26,7 @@ from .word_table import WordTable, find_rows
 SIZE = {"width": 96, "depth": 4, "rows": 12_000}
 TAUGHT_WIDTH = 32
 _WORD = re.compile(r"[^\W_]+(?:['’]t\b)?|['’][a-z]{1,2}\b|\S", re.IGNORECASE)
-_WINDOW, _AT_ONCE = 300, 3000  # words
+_WINDOW, _AT_ONCE = 300, 800  # words; a larger batch outgrows the processor's cache
 # A word's distance from the target, in steps that widen
 _DISTANCES = numpy.array([-12, -7, -4, -2, -1, 0, 1, 2, 3, 4, 6, 9, 14])
 
