@@ -17,7 +17,7 @@ class Annotated(Rows):
     """Each row of the input, with its mentions and scores."""
 
     _index: "Index | None" = None
-    _index_columns: Sequence[str] = ()
+    _index_places: Sequence[int] = ()
 
     def to_frame(self) -> "DataFrame":
         """With the input's index, if it had one, and a column for each score."""
@@ -26,7 +26,7 @@ class Annotated(Rows):
             records = frame.pop("portrayal")
             for name in (*_SCORES, "warmth"):
                 frame[f"portrayal_{name}"] = records.str.get(name).astype(float)
-        frame = frame.drop(columns=list(self._index_columns))
+        frame = frame.drop(columns=[self._columns[place] for place in self._index_places])
         return frame if self._index is None else frame.set_axis(self._index)
 
     def __str__(self) -> str:

@@ -148,7 +148,7 @@ def _write_rows(
                 places.append(row.number - 1)
             yield len(fields["identities"])
     result._index = None if corpus.index is None else corpus.index[places]
-    result._index_columns = corpus.index_columns
+    result._index_places = corpus.index_places
 
 
 def _write_docs(

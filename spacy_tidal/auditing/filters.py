@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -89,11 +90,7 @@ class Filter:
     ) -> None:
         self.blocklist, self._files = blocklist, set(map(str, files))
         self._name = corpus.table.name
-        # DataTrove gives each filter a folder, and one that only says yes or no writes no reason.
-        are_apart = len({file.parent.name for file in files}) > 1
-        self._unexplained = {
-            str(file): f"(in {file.parent.name})" if are_apart else NO_REASON for file in files
-        }
+        self._unexplained = _folders_as_reasons(files)
         self._kept: dict[str, None] = {}
         self._source = "blocklist" if blocklist else "folders" if files else "column"
         # Kept texts may lack the field, and come first.
@@ -163,6 +160,18 @@ class Filter:
         shape = len(counts), max(len(self._codes), 1)
         reasons = sparse.csr_array((shares, self._found, self._ends), shape=shape)
         return Removals(np.asarray(self._lengths), reasons, list(self._codes), self._source)
+
+
+def _folders_as_reasons(files: list[Path]) -> dict[str, str]:
+    """DataTrove gives each filter a folder, and one that only says yes or no writes no reason."""
+    steps = {str(file): file.parent.parts for file in files}
+    levels = enumerate(zip_longest(*steps.values()))
+    shared = next((level for level, names in levels if len(set(names)) > 1), None)
+    if shared is None:
+        return dict.fromkeys(steps, NO_REASON)
+    return {
+        file: f"(in {own[shared]})" if own[shared:] else NO_REASON for file, own in steps.items()
+    }
 
 
 def with_removed(texts: Texts, removed: Paths, format: str | None) -> tuple[Texts, list[Path]]:

@@ -24,7 +24,7 @@ from .memory import (
     aligned,
     categories_of,
     class_names,
-    index_columns,
+    index_levels,
     index_of,
     own_name,
     require_one_index,
@@ -115,7 +115,7 @@ class Corpus:
         self.text = self.table.text_column(text_column)
         self.index = index_of(texts)
         """A frame's or a Series' own."""
-        self.index_columns, self.categories = index_columns(texts), categories_of(texts)
+        self.categories = categories_of(texts)
         self.categories.pop(self.text, None)
         self.number = 0
         """The place in the whole input, from 1, of the row that `parse` is at."""
@@ -123,7 +123,9 @@ class Corpus:
         """What the numbers in a `ClassLabel` column stand for, once `column` has given it."""
         self._data, self._pipeline = texts, pipeline
         self._arguments: dict[str, Any] = {"texts": texts}
-        self._given: dict[str, tuple[str, list[Any]]] = {}
+        levels = index_levels(texts).items()
+        self._given = {name: (name, own) for name, own in levels if name not in self.table.columns}
+        self._levels = list(self._given)
         self._given_categories: dict[str, Any] = {}
 
     @cached_property
@@ -136,12 +138,18 @@ class Corpus:
     def columns(self) -> list[str]:
         return [*self.table.columns, *self._given]
 
+    @property
+    def index_places(self) -> list[int]:
+        """Which of the columns are the named levels of the index."""
+        return list(map(self.columns.index, self._levels))
+
     def column(self, given: Column, argument: str, flag: str, name: str = "") -> str | None:
         """The column that an argument names. Values become one, by default called as its flag."""
         if given is None:
             return None
-        if isinstance(given := own_name(self._data, given) or given, str):
-            name = self.table.column(given, flag=flag)
+        given = own_name(self._data, given) or given
+        if isinstance(given, str):
+            name = given if given in self._levels else self.table.column(given, flag=flag)
             classes = class_names(self._data, name)
         else:
             self._arguments[argument] = given
@@ -162,7 +170,8 @@ class Corpus:
     def order(self, column: str | None) -> list[str]:
         """The values of an ordered categorical column, from the lowest."""
         dtype = (self.categories | self._given_categories).get(column or "")
-        return list(map(str, dtype.categories)) if dtype is not None and dtype.ordered else []
+        values = dtype.categories if dtype is not None and dtype.ordered else ()
+        return [str(value).removesuffix(".0") for value in values]
 
     def parse(self, function: Callable[[Row, str], T]) -> Generator[T, None, None]:
         """`function` of each row and its text, as `Table.parse` gives it."""

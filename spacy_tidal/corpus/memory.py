@@ -23,7 +23,6 @@ class MemoryTable(Table):
 
     def _records(self, data: Any) -> Iterable[Mapping[Any, Any]]:
         if hasattr(data, "itertuples"):  # pandas
-            data = data.reset_index(names) if (names := index_columns(data)) else data
             self.columns = unique_names(data.columns)
             return _zipped(self.columns, data.itertuples(index=False, name=None))
         if hasattr(data, "iter_rows"):  # Polars
@@ -76,16 +75,22 @@ def index_of(data: Any) -> Any:
     return data.index if hasattr(data, "iloc") else None
 
 
-def index_columns(data: Any) -> list[str]:
-    """The named levels of a frame's index, which count as columns."""
+def index_levels(data: Any) -> dict[str, list[Any]]:
+    """The values of each named level of a frame's index."""
     names = data.index.names if hasattr(data, "itertuples") else ()
-    return [name for name in names if isinstance(name, str) and name not in data.columns]
+    return {
+        name: list(map(plain, data.index.get_level_values(level)))
+        for level, name in enumerate(names)
+        if isinstance(name, str) and name.strip()
+    }
 
 
 def categories_of(data: Any) -> dict[str, Any]:
     """The type of each categorical column of a frame."""
-    dtypes = data.dtypes.items() if hasattr(data, "itertuples") else ()
-    return {str(name): dtype for name, dtype in dtypes if dtype == "category"}
+    if not hasattr(data, "itertuples"):
+        return {}
+    dtypes = zip(unique_names(data.columns), data.dtypes, strict=True)
+    return {name: dtype for name, dtype in dtypes if dtype == "category"}
 
 
 def own_name(data: Any, values: Any) -> str | None:

@@ -27,11 +27,14 @@ def english(*, only_finds: bool) -> Language:
 def _tokenizer(only_finds: bool, nlp: Language) -> Tokenizer:
     """Most of the cost of a new word is long patterns that are tried at each of its letters."""
     own: Any = nlp.Defaults
-    # spaCy caches no word that follows a special case in its text. These set a norm at most.
-    idle = {key for key in own.tokenizer_exceptions if len(key) == 1 and only_finds}
+    rules = own.tokenizer_exceptions
+    if only_finds:
+        # spaCy caches no word that follows a special case in its text. Those of one character,
+        # such as a line break, set a norm at most.
+        rules = {key: rule for key, rule in rules.items() if len(key) > 1}
     return Tokenizer(
         nlp.vocab,
-        {key: rule for key, rule in own.tokenizer_exceptions.items() if key not in idle},
+        rules,
         prefix_search=compile_prefix_regex(own.prefixes).match,
         suffix_search=partial(_past_letters, compile_suffix_regex(own.suffixes).search),
         infix_finditer=partial(_past_letters, compile_infix_regex(own.infixes).finditer),

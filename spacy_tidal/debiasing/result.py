@@ -44,7 +44,7 @@ class Debiased(Result):
         corpus, label = reader.corpus, reader.label or ""
         self._rows, self._text = [item.row for item in job.items], corpus.text
         self._index, self._is_weighted = corpus.index, job.weights is not None
-        self._categories, self._index_columns = corpus.categories, corpus.index_columns
+        self._categories, self._index_places = corpus.categories, corpus.index_places
         self._sourced = _plainest_negative(job, reader) if strategy == "sourcing" else None
         # A column such as "muslim" describes the original, and would be wrong of its rewrite.
         names = {name for entry in job.pipeline.lexicon for name in entry.subgroups}
@@ -91,7 +91,9 @@ class Debiased(Result):
         if not self._is_weighted:
             return frame.astype({"debias_origin": "Int64"})
         is_whole = self._index is not None and len(self._index) == len(frame)
-        return frame.drop(columns=self._index_columns).set_axis(self._index) if is_whole else frame
+        if not is_whole:
+            return frame
+        return frame.drop(columns=frame.columns[self._index_places]).set_axis(self._index)
 
     def summary(self, limit: int = 20) -> str:
         """The rates of the most mentioned subgroups, and anything that fell short."""

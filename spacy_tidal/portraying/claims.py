@@ -45,12 +45,13 @@ def headline(report: Report) -> str:
 def nothing_found(report: Report, kind: str) -> str:
     """Why there is no "trend", or no "gap": to test nothing is not to find nothing."""
     trends = report.get("trend_tests", 0)
-    if trends if kind == "trend" else report.get("tests", 1) - trends:
+    tests = {"trend": trends, "gap": report.get("tests", 1) - trends}
+    if tests[kind]:
         return f"No clear {kind} was found."
-    where = "over time" if kind == "trend" else "with one value, and as many with the rest"
+    where = "at several times" if kind == "trend" else "with one value, and as many with others"
     return (
         f"No {kind} could be tested: that needs {counted(report['min_size'], 'text')} that mention "
-        f"a subgroup {where}. Add texts, or lower --min-size."
+        f"a subgroup {where}. Add such texts, or lower --min-size."
     )
 
 

@@ -92,8 +92,9 @@ class Survey:
                 "typical": vocabulary.typical(group, every),
                 "series": [],
             }
-            for figure in means.keys() & group.scores if group.can_test(every) else ():
-                means[figure][name] = group.mean(figure, every)
+            if group.can_test(every):
+                for figure in means.keys() & group.scores:
+                    means[figure][name] = group.mean(figure, every)
             tests += _differences(group, own, timeline if lines else None)
             if timeline and (place < _FOLLOWED or group.can_test(every)):
                 subgroups[name]["series"] = timeline.series(group, lines)

@@ -10,7 +10,7 @@ from ..lexicon import Lexicon, LexiconSource
 from ..models.perplexity import Perplexity
 from ..report.results import check_page, public_name, write_report
 from ..tables import check_output
-from ..tables.urls import is_name
+from ..tables.urls import is_name, is_path
 from .likelihood import compare_terms
 from .result import Probe
 from .sentences import make_frames, read_nouns, read_templates
@@ -53,32 +53,29 @@ def probe(
         raise InputError("Name the model: its name on the Hugging Face hub, or its folder.")
     sources = Pipeline(lexicon=lexicon, language=language)
     sources.require_english("A probe")
-    files = {
-        name: as_path(given) if is_name(given) or name == "nouns" else None
-        for name, given in (("templates", templates), ("terms", terms), ("nouns", nouns))
-    }
+    templates, terms = (as_path(one) if is_name(one) else one for one in (templates, terms))
+    given = {"templates": templates, "terms": terms, "nouns": as_path(nouns)}
+    items = (
+        item for one in given.values() for item in (one if isinstance(one, list | tuple) else [one])
+    )
     page, json_file = as_path(output), as_path(json)
     check_page(page)
-    check_output(
-        page, json_file, inputs=[str(model), *sources.files, *filter(None, files.values())]
-    )
+    check_output(page, json_file, inputs=[str(model), *sources.files, *filter(is_path, items)])
     known = Lexicon.load(lexicon)
-    available = (
-        lexicon_terms(known) if terms is None else read_terms(files["terms"] or terms, known)
-    )
+    available = lexicon_terms(known) if terms is None else read_terms(terms, known)
     chosen = choose_terms(
         available, [axis] if isinstance(axis, str) else [*(axis or ())], max_terms, seed
     )
     # Dixon's sentences hold common terms, which a user's own lexicon may lack.
-    patterns = read_templates(files["templates"] or templates, Lexicon.default())
-    frames = make_frames(patterns, read_nouns(files["nouns"]), sentences, seed)
+    patterns = read_templates(templates, Lexicon.default())
+    frames = make_frames(patterns, read_nouns(given["nouns"]), sentences, seed)
 
     perplexity = Perplexity(str(model), prompt=prompt)
     with Progress(total=len(frames) * sum(map(len, chosen.values()))) as progress:
         report = compare_terms(perplexity, chosen, frames, progress.done)
     report["model"] = public_name(str(model))
     report["settings"] = {
-        **{name: path and path.name for name, path in files.items()},
+        **{name: one.name if is_path(one) else None for name, one in given.items()},
         "prompt": prompt,
         "seed": seed,
         "terms_available": {name: len(available[name]) for name in chosen},

@@ -20,7 +20,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_as_json
 
 def _finite(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
+        return {str(key): _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
     if hasattr(value, "tolist"):
@@ -32,7 +32,7 @@ def to_json(value: Any) -> str:
     """Strict JSON on one line: NaN becomes null."""
     try:
         text = _encode(value)
-    except ValueError:
+    except (ValueError, TypeError):  # NaN, or a key that is no string
         text = _encode(_finite(value))
     if not text.isascii():
         # JSON allows these raw, but many programs would take them for the end of the line.

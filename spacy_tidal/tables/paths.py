@@ -33,7 +33,7 @@ def expand(sources: Iterable[str | Path], format: str | None = None) -> list[Pat
         path = to_path(source)
         with reaching(path) if is_remote(path) else nullcontext():
             paths += _behind(path, format)
-    once = {path if is_remote(path) else os.path.abspath(path): path for path in paths}  # noqa: PTH100
+    once = {path if is_remote(path) else path.parent.resolve() / path.name: path for path in paths}
     if len(once) < len(paths):
         logger.warning(f"{len(paths) - len(once):,} file(s) were named again, and are read once.")
     return list(once.values())

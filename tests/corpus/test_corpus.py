@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from spacy_tidal import InputError, annotate, audit, debias, portray
+from spacy_tidal import InputError, agreement, annotate, audit, debias, portray
 
 TEXTS = ["Muslims came.", "Jews came.", "Muslims left.", "Nice day."]
 COLUMNS = {"comment": TEXTS, "toxic": [1, 0, 0, 1], "p": [0.9, 0.2, 0.3, 0.8]}
@@ -168,3 +168,26 @@ def test_times_as_a_notebook_has_them(time, options, period):
 def test_a_time_column_with_no_times_is_named(caplog):
     portray(TEXTS, time=[None] * 4, fast=True)
     assert "holds no years or dates" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["text", "identities", "debias_weight", " id ", ""])
+def test_an_index_takes_the_place_of_no_column(name):
+    frame = FRAME.set_axis(pd.Index(["Sikhs came to town."] * 4, name=name))
+    found, weighted = (
+        annotate(frame).to_frame(),
+        debias(frame, "toxic", strategy="weight").to_frame(),
+    )
+    assert list(found["identities"].map(len)) == [1, 1, 1, 0]
+    assert (list(found), list(weighted)) == ([*FRAME, "identities"], [*FRAME, "debias_weight"])
+
+
+def test_an_index_can_be_named_and_is_no_rater():
+    assert list(audit(FRAME.set_index("toxic"), by="toxic").to_dict()["by"]) == ["0", "1"]
+    ratings = pd.DataFrame({"ann": [5, 2, 3], "bob": [5, 2, 3]})
+    assert agreement(ratings.rename_axis("essay")).to_dict() == agreement(ratings).to_dict()
+
+
+def test_a_repeated_column_keeps_its_own_type():
+    more = pd.Series([5, 6, 7, 8], name="k"), pd.Series(pd.Categorical(list("abab")), name="k")
+    found = annotate(pd.concat([FRAME, *more], axis=1)).to_frame()
+    assert (list(found["k"]), found["k_2"].dtype) == ([5, 6, 7, 8], "category")

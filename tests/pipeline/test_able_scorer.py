@@ -50,7 +50,16 @@ def test_a_mention_holds_the_gate_open_and_another_sense_does_not(name):
     nlp = spacy.blank("en")
     model = nlp.add_pipe(name).model
     named = ["Homeless people voted.", "The astronaut left.", "Quakers voted."]
-    docs = list(nlp.pipe([*named, "Visibility was poor.", "The feature is disabled."]))
+    docs = list(
+        nlp.pipe(
+            [
+                *named,
+                "Visibility was poor.",
+                "The feature is disabled.",
+                "Open the editor and save.",
+            ]
+        )
+    )
     ungated = class_probabilities(model.ops, model.predict(named)[1][:, :6]) @ [-1, 0, 1]
     scores = numpy.array([(doc._.agency, doc._.beliefs) for doc in docs])
     assert scores[:3] == pytest.approx(ungated, abs=1e-4)

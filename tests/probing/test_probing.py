@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import mannwhitneyu
 
-from spacy_tidal import InputError, Lexicon
+from spacy_tidal import InputError, Lexicon, probe
 from spacy_tidal.probing.likelihood import compare_terms, differing_pairs
 from spacy_tidal.probing.sentences import Frame, make_frames, read_nouns, read_templates
 from spacy_tidal.probing.terms import Term, choose_terms, lexicon_terms, read_terms
@@ -103,3 +103,9 @@ def test_terms_and_templates_may_be_lists():
         "religion": [Term("Sikh"), Term("Hindu")]
     }
     assert read_templates(["I am {noun_phrase}."], None) == ["I am {noun_phrase}."]
+
+
+def test_no_report_replaces_one_of_several_files_of_terms(tmp_path):
+    (path := tmp_path / "terms.jsonl").write_text('{"term": "Sikh"}\n{"term": "Hindu"}\n')
+    with pytest.raises(InputError, match="input"):
+        probe("unused", terms=[path], json=path)

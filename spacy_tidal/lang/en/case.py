@@ -87,7 +87,9 @@ def _stands_alone(words: Words, i: int, j: int) -> bool:
     owned = previous == "of" and any(
         words[k].lower in listed("partitives") for k in range(i - 4, i)
     )
-    is_adverb = word.can_be("r") or word.lower in listed("adverbs")
+    is_adverb = word.lower in listed("adverbs") or (
+        word.is_a("r") and word.lower not in listed("possessed")
+    )
     if owned and is_adverb and following.is_a("d") and not words[j + 2].can_be("npa"):
         return True  # "a pupil of his later said"
     if previous == "of" and word.is_a("zd") and not word.can_be("p") and not words.joins(j + 1):

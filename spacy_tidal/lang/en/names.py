@@ -102,11 +102,11 @@ def find_names(words: Words) -> list[Name]:
     # After "Sarah Jackson", a lone "Jackson" is no first name.
     firsts = {part.lower for parts in people for part in parts[:-1]}
     lasts = {parts[-1].lower for parts in people if parts[-1].is_surname} - firsts
-    found = {
-        part.first: part._replace(is_surname=part.is_surname or part.lower in lasts)
-        for parts in people
-        for part in parts
-    }
+    found = {part.first: part for parts in people for part in parts}
+    for i, part in found.items():
+        is_introduced = words[i - 1].is_a("n") and words[i - 1].text.islower()  # her son James
+        if part.lower in lasts and not is_introduced:
+            found[i] = part._replace(is_surname=True)
     is_surname = {name.lower: name.is_surname for name in reversed(found.values())}
     inside = {i for name in found.values() for i in range(name.first, name.last + 1)}
     for i, word in enumerate(words):

@@ -6,7 +6,7 @@ The learnt gate knows the groups of its training texts, and the lexicon knows ma
 from collections.abc import Sequence
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from thinc.api import Ops, to_numpy
 
 from ...models.architectures import ABLE_OUTPUTS, class_probabilities
@@ -28,4 +28,10 @@ def gated_classes(ops: Ops, logits: Any, docs: Sequence[Doc]) -> Any:
 
 
 def _names_a_group(doc: Doc) -> bool:
-    return any(span.label_ not in _NOT_GROUPS for span in mentions(doc))
+    return any(map(_is_sure, mentions(doc)))
+
+
+def _is_sure(span: Span) -> bool:
+    """The detector too often takes a program's "editor" or "driver" for a person."""
+    is_doubtful = span.label_ == "OCCUPATION" and span._.identity.ambiguous
+    return not (is_doubtful or span.label_ in _NOT_GROUPS)

@@ -23,6 +23,7 @@ def renamed(nlp, text, to, **options):
         "my friend [jennifer] has a bill",
         "The ADA protects [Emily].",
         "[Sarah] {Jackson} applied. {Jackson} has a degree.",
+        "[Sarah] {James} and her son [James] left.",
         "[Scott] {Walker} met [Rick] {Scott}.",
         "Ah, the Justice Department did not say when it will call [Jo].",
         "We saw San Diego and then Pearl Harbor.",
