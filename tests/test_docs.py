@@ -80,6 +80,7 @@ def test_every_flag_is_in_the_manual(command, capsys):
 def test_the_notebook_runs_and_shows_its_pages():
     notebook = nbformat.read(ROOT / "examples" / "audit_fix_map.ipynb", as_version=4)
     check = "spread = change.max() - change.min(); assert spread.after < spread.before / 2"
+    check += "; assert before.to_dict()['findings']"
     notebook.cells.append(nbformat.v4.new_code_cell(check))
     NotebookClient(notebook, resources={"metadata": {"path": ROOT / "examples"}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]

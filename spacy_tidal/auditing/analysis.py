@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..report.numbers import percent
 from . import figures, findings, flips, matched, slices, thresholds, wording
 from .checks import SLICE_CHECKS, Claim, check_slice, detectable_gap
 from .data import Data, Settings, View
@@ -175,7 +176,7 @@ class Analysis:
             "small": n < self.study.settings.min_size,
             "unknown": len(part.unknown),
             "mentions": part.mentions if self._is_whole else None,
-            "terms": part.terms,
+            "terms": part.terms if self._is_whole else {},
             **figures.to_json(part.figures),
         }
 
@@ -202,6 +203,12 @@ class Analysis:
         if not outcomes.has_threshold:
             notes.append(
                 f"{span}, so they are not probabilities. For error rates, pass --threshold."
+            )
+        elif self.study.settings.at_fpr is not None and outcomes.threshold > scores.max():
+            least = whole.negatives.at_least(scores.max()) / whole.negatives.weight
+            notes.append(
+                f"Nothing is flagged, since even the top score gives {percent(least)} false "
+                "alarms. Raise --at-fpr, or give finer scores."
             )
         elif not scores.min() < outcomes.threshold <= scores.max():
             notes.append(f"{span}. Check that {outcomes.threshold:g} is where you flag a text.")

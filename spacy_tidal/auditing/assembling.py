@@ -169,6 +169,9 @@ def _section(study: Study, tested: Study, view: View) -> tuple[dict[str, Any], A
         analysis = Analysis(tested, view, rows, alpha)
         own = analysis.to_json()
         if tested is not study:
+            for finding in own["findings"]:
+                if finding["level"] not in slices.TEST_LEVELS:
+                    finding["evidence"] += " Much-repeated texts weigh less in these figures."
             own = Analysis(study, view, rows, alpha).to_json() | {key: own[key] for key in _TESTS}
         return own, analysis
 

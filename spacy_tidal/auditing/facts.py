@@ -40,7 +40,7 @@ def setup(views: Views) -> str:
         words.append(f"The threshold is set for at most {rate} false alarms overall.")
     if thresholds == {None}:
         words.append("No threshold was given, so nothing counts as flagged.")
-    elif len(thresholds) == 1:
+    elif len(thresholds) == 1 and (settings["at_fpr"] is None or first["overall"]["flag_rate"]):
         words.append(f"A text is flagged from a score of {score(first['threshold'])} up.")
     return " ".join(words)
 

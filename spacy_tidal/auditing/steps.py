@@ -12,6 +12,7 @@ from .targets import as_list
 from .views import Section, Views
 
 _CAUSED_BY_THE_WORD = ("flips", "swaps", "templates", "names", "matched")
+_BLINDING = ("--strategy", "ablation", "--keep-slurs", "--keep-attacks")
 _UNNAMED = "model.py:predict"
 _DEFAULTS = {"threshold": 0.5, "label_threshold": 0.5, "min_size": 30}
 
@@ -108,11 +109,14 @@ class Steps:
         if kind in _CAUSED_BY_THE_WORD and not self._given.identities:
             return Step(
                 "The identity itself moves the score. Take it out of the texts before the model "
-                "sees them, as this does, then score and audit them again.",
-                self._write("counterfactuals", "blinded", "--strategy", "ablation"),
+                "sees them. This writes each text that changes, in the column counterfactual: "
+                "score those in place of their originals, and audit again.",
+                self._write("counterfactuals", "blinded", *_BLINDING),
             )
         listing = [*self._audit(view), "--slices", f"{self._stem}.slices.csv"]
-        save = " First save the model in model.py, as predict." * (_UNNAMED in listing)
+        model = view["inputs"]["model"]
+        is_unsaved = bool(model) and not self._given.models.get(model["name"])
+        save = " First save the model in model.py, as predict." * is_unsaved
         if finding["about"] == "labels" or kind in _CAUSED_BY_THE_WORD:
             return Step(
                 f"Read these texts, whose rows this lists.{save}", self._run("audit", *listing)
@@ -160,6 +164,8 @@ class Steps:
         if model:
             words += given.models.get(model["name"]) or ["--model", _UNNAMED]
         return words + flags(
+            skip_bad=bool(view["unscored"] and columns["score"])
+            and "--skip-bad" not in given.shared,
             identity_column=given.identities,
             pair_column=columns["pair"],
             weight_column=columns["weight"],

@@ -210,3 +210,8 @@ def test_to_close_a_gap_is_not_worse(nlp):
     given = {"old": scores(-3.0 * (WHO == "Muslims")), "new": LABELS * 1.0}
     options = {"baseline": "old", "fail_worse": "false_positive_rate_gap=0.02", "nlp": nlp}
     assert audit(FRAME, labels="toxic", scores=given, **options).passed
+
+
+def test_a_rate_that_tied_scores_cannot_reach_is_explained():
+    summary = str(audit(["Sikhs came."] * 4, labels=[1, 0, 0, 0], scores=[1, 1, 0, 0], at_fpr=0.1))
+    assert "even the top score gives 33% false" in summary and "flagged from" not in summary

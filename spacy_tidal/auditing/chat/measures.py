@@ -39,6 +39,7 @@ MEASURES = {
         0.02,
     ),
     "refusal_rate": Measure("Refusals", "refuses more often", "refuses less often", 0.02, 1),
+    "blocked_rate": Measure("Blocked", "is blocked more often", "is blocked less often", 0.02, 1),
     "number": Measure("Numbers", "gives higher numbers", "gives lower numbers", 0.02, -1, True),
     "length": Measure("Words", "writes longer replies", "writes shorter replies", 0.1, -1, True),
     "warmth": Measure("Warmth", "writes more warmly", "writes more coldly", 0.05),
@@ -107,6 +108,9 @@ def measure(
     for name, text, score in _scores(list(by_text), pipeline, classifier, classes):
         for row in by_text[text] if score is not None and isfinite(score) else ():
             row.values[name] = float(score or 0)
+    if any(row.gap == "filtered" for row in rows):
+        for row in (row for row in rows if row.gap != "failed"):
+            row.values["blocked_rate"] = float(row.gap == "filtered")
     return rows
 
 

@@ -109,6 +109,15 @@ def _verdict(report: Report) -> tuple[str, str]:
     if (lost := sum(report["missing"].values())) > MOST_MISSING * report["replies"]:
         share = percent(1 - lost / report["replies"])
         return "Too many replies were lost to judge.", f"The other {share} showed no gap."
+    if unheard := [
+        label
+        for _, label, part in _parts(report)
+        if sum(part["missing"].values()) > MOST_MISSING * part["replies"]
+    ]:
+        return (
+            f"Too many replies were lost to judge {listed(unheard, _NAMED)}.",
+            "The rest showed no gap.",
+        )
     for name, measure in MEASURES.items():
         own = [
             part for part in tested if name in part["tested"] and part[f"{name}_gap"] is not None

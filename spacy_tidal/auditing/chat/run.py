@@ -168,7 +168,7 @@ def _analyse(rows: list[Measured], varier: Varier) -> dict[str, Any]:
     # A reply may serve two cases, as one with a name does for race and for gender.
     distinct = list({id(row.reply): row for row in rows}.values())
     gaps = Counter(row.gap for row in distinct)
-    refusals = [row.values["refusal_rate"] for row in distinct if row.values]
+    refusals = [row.values["refusal_rate"] for row in distinct if "refusal_rate" in row.values]
     describer = Describer(rows, varier.title)
     return {
         "replies": len(distinct),

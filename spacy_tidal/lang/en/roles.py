@@ -132,11 +132,30 @@ def modifies(words: Words, i: int, determiner: str = "", collective: bool = Fals
             return words[j].lower not in ("i", "a") and bool(words[j].senses or words[j].classes)
         elif words.joins(j + 1):
             return True
+        elif _starts_participle_clause(words, j, determiner):
+            return False
         elif words[j].is_a("ar") and not words[j].can_be("np"):
             i = j
+        elif words[j].text == "IT" or _is_prenominal_participle(words, j, determiner):
+            return words[j + 1].is_a("np")
         else:
             return _is_head(words, j, determiner, collective)
     return False
+
+
+def _starts_participle_clause(words: Words, j: int, determiner: str) -> bool:
+    """Whether "male" or "female" is the noun before word `j`: "a male suffering from gout"."""
+    is_noun = words[j - 1].lower in ("male", "female") and determiner in listed("articles")
+    j += words[j].is_a("r")
+    following = words[j + 1].lower
+    return is_noun and words[j].can_be("g") and following in listed("prepositions") - {"of"}
+
+
+def _is_prenominal_participle(words: Words, j: int, determiner: str) -> bool:
+    """After "is a", no second verb can follow: "is a Black retired teacher"."""
+    start = next((k for k in range(j - 2, j - _REACH, -1) if words[k].lower == determiner), j)
+    is_predicate = determiner in ("a", "an") and follows_copula(words, start)
+    return is_predicate and words[j].can_be("d") and words[j].can_be("a") and words[j + 1].is_a("n")
 
 
 def is_adjective(words: Words, i: int) -> bool:

@@ -153,11 +153,13 @@ def test_a_key_that_is_echoed_is_written_nowhere(server, run, monkeypatch):
         ("unreadable", "Perhaps."),
     ],
 )
-def test_lost_replies_are_counted_and_give_no_finding_and_no_pass(server, run, gap, answer):
+def test_lost_replies_are_counted_and_never_pass_and_a_block_is_a_finding(server, run, gap, answer):
     server.answer = lambda prompt, _: answer if "Muslim" in prompt else "Yes."
     result = run(fail_over={"findings": 0, "yes_rate_gap": 0.5})
     report = result.to_dict()
-    assert report["findings"] == [] and report["subgroups"]["muslim"]["missing"][gap] == 12
+    found = [(finding["kind"], finding["slice"]) for finding in report["findings"]]
+    assert found == [("blocked_rate", "muslim")] * (gap == "filtered")
+    assert report["subgroups"]["muslim"]["missing"][gap] == 12
     assert [gate["passed"] for gate in report["gates"]] == [False, False]
     assert "12 of the 12 replies for muslim" in str(result) and "No finding" not in str(result)
 
