@@ -36,11 +36,12 @@ def find_slots(words: Words, wordings: Mapping[str, Wording]) -> list[Slot]:
     for i, role in reversed(roles.items()):
         word = words[i]
         subgroup = word.subgroups[0]
-        if role is Role.ABSTRACT and axis_phrases(word.axis).get("keeps_abstract"):
-            continue
         if role is Role.ATTRIBUTIVE and i + 1 in roles and _narrows(words, i):
+            if not slots or slots[-1].index != i + 1:
+                continue  # it stays with its noun: "undocumented immigration"
             subgroup = slots[-1].subgroup
-        slots.append(Slot(i, word.axis, subgroup, role))
+        if not (role is Role.ABSTRACT and axis_phrases(word.axis).get("keeps_abstract")):
+            slots.append(Slot(i, word.axis, subgroup, role))
     paired = {}
     for i, gender, counterpart in gendered_words(words):
         if roles.get(i) is Role.ATTRIBUTIVE and gender in wordings:
