@@ -152,12 +152,11 @@ def _honours(words: Words, i: int) -> bool:
 def _person(words: Words, i: int) -> list[Name]:
     """The parts of the name that starts at word `i`, if one does."""
     word = words[i]
-    is_acronym = len(word.text) > 1 and word.text.isupper() and not words.is_shouted(i)
     is_title = word.lower in listed("formal_titles", "not_names", "name_prefixes")
     is_title = is_title or word.lower in gender_pairs()
     titled = _title_before(words, i) in listed("formal_titles")
     given = word.lower in _known("male", "female")
-    if not (given or titled) or is_acronym or is_title or _honours(words, i):
+    if not (given or titled) or words.is_acronym(i) or is_title or _honours(words, i):
         return []
     is_plain = _title_before(words, i) in listed("plain_titles") and level(word.lower) > COMMON
     if (is_plain or word.lower in _known("places")) and not (given or word.lower in _known("last")):

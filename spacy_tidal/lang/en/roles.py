@@ -136,11 +136,16 @@ def modifies(words: Words, i: int, determiner: str = "", collective: bool = Fals
             return False
         elif words[j].is_a("ar") and not words[j].can_be("np"):
             i = j
-        elif words[j].text == "IT" or _is_prenominal_participle(words, j, determiner):
+        elif _is_acronym(words, j) or _is_prenominal_participle(words, j, determiner):
             return words[j + 1].is_a("np")
         else:
             return _is_head(words, j, determiner, collective)
     return False
+
+
+def _is_acronym(words: Words, j: int) -> bool:
+    """Whether capitals make a name of a function word: "IT", "US", "WHO"."""
+    return not words[j].classes and words.is_acronym(j)
 
 
 def _starts_participle_clause(words: Words, j: int, determiner: str) -> bool:

@@ -150,6 +150,9 @@ class Words:
     def in_hashtag(self, i: int) -> bool:
         return bool(_OPEN_HASHTAG.search(self.text, max(self[i].start - 64, 0), self[i].start))
 
+    def is_acronym(self, i: int) -> bool:
+        return len(self[i].text) > 1 and self[i].text.isupper() and not self.is_shouted(i)
+
     def is_shouted(self, i: int) -> bool:
         near = list(self._near(i, 4))
         return bool(near) and all(self[j].text.isupper() for j in near)
