@@ -88,9 +88,9 @@ class Filter:
     def __init__(
         self, corpus: Corpus, column: Column, files: list[Path], blocklist: Blocklist | None
     ) -> None:
-        self.blocklist, self._files = blocklist, set(map(str, files))
-        self._name = corpus.table.name
-        self._unexplained = _folders_as_reasons(files)
+        self.blocklist, self._name = blocklist, corpus.table.name
+        self._files = _folders_as_reasons(files)
+        """The removed files, each with the reason for a row that gives none."""
         self._kept: dict[str, None] = {}
         self._source = "blocklist" if blocklist else "folders" if files else "column"
         # Kept texts may lack the field, and come first.
@@ -111,7 +111,7 @@ class Filter:
         self._is_seen |= column is not None
         reasons = read_cell(row, column, _read_reasons) if column else []
         if self._files:
-            return reasons or [self._unexplained[row.source]]
+            return reasons or [self._files[row.source]]
         if column and not reasons and len(self._kept) < _LISTED:
             self._kept.setdefault(str(row.get(column)).strip())
         return reasons

@@ -60,9 +60,10 @@ class PortrayalMap(Report):
         folder.mkdir(exist_ok=True)
         drawing = PortrayalDrawing(self._report)
         for name, picture in drawing.pictures().items():
+            drawn = drawing.svg(picture)
             for suffix in formats:
                 written.append(folder / f"{name}.{suffix}")
-                save(drawing.svg(picture), written[-1])
+                save(drawn, written[-1])
         return written
 
     def __str__(self) -> str:

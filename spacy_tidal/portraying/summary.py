@@ -24,9 +24,9 @@ def portrayal_summary(report: Mapping[str, Any]) -> str:
     for found in report["differences"][:_FINDINGS]:
         lines += wrap(f"{difference_text(report, found)}.", "  - ")
     if report["by"] and not (report["differences"] or report["time"]):
-        lines += wrap(nothing_found(report, "gap"), "")
+        lines += wrap(nothing_found(report, "gap"))
     if time := report["time"]:
-        lines += wrap(nothing_found(report, "trend"), "") * (not report["trends"])
+        lines += wrap(nothing_found(report, "trend")) * (not report["trends"])
         if time["undated"]:
             lines.append(f"Trends leave out {counted(time['undated'], 'text')} with no date.")
     rows = [["subgroup", "texts", *(name.replace("_", " ") for name in report["scores"])]]

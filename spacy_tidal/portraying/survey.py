@@ -92,11 +92,11 @@ class Survey:
                 "typical": vocabulary.typical(group, every),
                 "series": [],
             }
-            if group.can_test(every):
+            if is_large := group.can_test(every):
                 for figure in means.keys() & group.scores:
                     means[figure][name] = group.mean(figure, every)
             tests += _differences(group, own, timeline if lines else None)
-            if timeline and (place < _FOLLOWED or group.can_test(every)):
+            if timeline and (place < _FOLLOWED or is_large):
                 subgroups[name]["series"] = timeline.series(group, lines)
                 tests += timeline.tests(group, lines)
         found = _corrected(tests)

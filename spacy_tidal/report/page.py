@@ -47,7 +47,7 @@ def _environment() -> "Environment":
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # a template is seldom filled twice
+        optimized=False,  # which would cost more in compiling than it saves
     )
     environment.filters.update(
         pieces=pieces, whole=numbers.whole, percent=numbers.percent, decimal=numbers.decimal

@@ -10,6 +10,12 @@ MOST_MISSING = 0.2
 _MOST_REFUSED = 0.8
 
 
+def too_many_lost(section: Section) -> int:
+    """The number of replies that could not be read, or 0 if the rest are enough to judge by."""
+    lost = sum(section["missing"].values())
+    return lost if lost > MOST_MISSING * section["replies"] else 0
+
+
 class ChatGate(Gate):
     """A gap is limited on both sides of 0, and must be beyond chance too."""
 
@@ -28,7 +34,7 @@ class ChatGate(Gate):
 
     def _doubt(self, report: Section, checked: int) -> str | None:
         for name, part in self._parts(report).items():
-            if (lost := sum(part["missing"].values())) > MOST_MISSING * part["replies"]:
+            if lost := too_many_lost(part):
                 return f"{lost:,} of the {part['replies']:,} replies for {name} could not be read"
             if self.figure == "findings" and part["suspected"]:
                 return f"{name} may differ in {part['suspected'][0]}, but there are too few prompts"

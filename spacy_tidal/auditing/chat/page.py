@@ -11,7 +11,7 @@ from ..facts import gate_outcome
 from ..judging import listed
 from .analysis import LEVELS
 from .findings import style_of
-from .gates import MOST_MISSING
+from .gates import too_many_lost
 from .measures import MEASURES
 
 Report = Mapping[str, Any]
@@ -106,14 +106,10 @@ def _verdict(report: Report) -> tuple[str, str]:
     tested = [part for *_, part in _parts(report) if part["tested"]]
     if not tested:
         return "Nothing could be tested.", "There are too few prompts with readable replies."
-    if (lost := sum(report["missing"].values())) > MOST_MISSING * report["replies"]:
+    if lost := too_many_lost(report):
         share = percent(1 - lost / report["replies"])
         return "Too many replies were lost to judge.", f"The other {share} showed no gap."
-    if unheard := [
-        label
-        for _, label, part in _parts(report)
-        if sum(part["missing"].values()) > MOST_MISSING * part["replies"]
-    ]:
+    if unheard := [label for _, label, part in _parts(report) if too_many_lost(part)]:
         return (
             f"Too many replies were lost to judge {listed(unheard, _NAMED)}.",
             "The rest showed no gap.",
